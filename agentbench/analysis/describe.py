@@ -41,7 +41,7 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 
 def bootstrap_difference(a: Sequence[float], b: Sequence[float], seed: int) -> tuple[float, float]:
-    """The 95% percentile interval of mean(b) - mean(a)."""
+    """The 95% percentile interval of mean(b) - mean(a). Too narrow below about 10 values a side."""
     rng = random.Random(seed)
     gaps = [after - before for before, after in zip(_means(a, rng), _means(b, rng), strict=True)]
     return percentile(gaps, 0.025), percentile(gaps, 0.975)
@@ -49,6 +49,7 @@ def bootstrap_difference(a: Sequence[float], b: Sequence[float], seed: int) -> t
 
 def _means(values: Sequence[float], rng: random.Random) -> list[float]:
     if len(values) <= _MOST_RESAMPLED:
-        return [fmean(rng.choices(values, k=len(values))) for _ in range(_RESAMPLES)]
+        # Drawing one value fewer makes up for the spread that a small sample hides.
+        return [fmean(rng.choices(values, k=len(values) - 1 or 1)) for _ in range(_RESAMPLES)]
     mean, error = fmean(values), sqrt(variance(values) / len(values))
     return [rng.gauss(mean, error) for _ in range(_RESAMPLES)]

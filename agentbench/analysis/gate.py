@@ -1,4 +1,4 @@
-"""The conditions of `--require`, such as `score >= 12 and errors == 0`. They are parsed, never run as code."""
+"""The conditions of `--require`, such as `score >= 12 and errors == 0`: parsed, never run as code."""
 
 import math
 import re

@@ -40,18 +40,18 @@ def extremes(samples: Sequence[Sample]) -> tuple[float, float]:
 
 def interval(samples: Sequence[Sample], z: float = Z_95) -> tuple[float, float]:
     """Where the total would end up after endless repeats of these same tasks."""
-    worst, best = extremes(samples)
-    low = worst - _reach([_won(sample) for sample in samples], z)
-    high = best + _reach([_lost(sample) for sample in samples], z)
-    return max(low, 0.0), min(high, fsum(sample.levels[-1] for sample in samples))
+    low = _lower_bound([_won(sample) for sample in samples], z)
+    high = _most(samples) - _lower_bound([_lost(sample) for sample in samples], z)
+    seen = total(samples)
+    return min(low, seen), max(high, seen)  # Rounding must not leave a perfect total outside.
 
 
 def difference(a: Sequence[Sample], b: Sequence[Sample]) -> tuple[float, float, float]:
     """total(b) - total(a) and its 95% interval, for the same tasks in the same order."""
-    (worst_a, best_a), (worst_b, best_b) = extremes(a), extremes(b)
-    low = worst_b - best_a - _reach(_lead(b, a), Z_95)
-    high = best_b - worst_a + _reach(_lead(a, b), Z_95)
-    return total(b) - total(a), low, high
+    low = _lower_bound(_lead(b, a), Z_95) - _most(a)
+    high = _most(b) - _lower_bound(_lead(a, b), Z_95)
+    seen = total(b) - total(a)
+    return seen, min(low, seen), max(high, seen)
 
 
 def variance(scores: Sequence[float]) -> float:
@@ -64,8 +64,12 @@ def _mean(scores: Sequence[float]) -> float:
     return fsum(scores) / len(scores)
 
 
+def _most(samples: Sequence[Sample]) -> float:
+    return fsum(sample.levels[-1] for sample in samples)
+
+
 def _filled(sample: Sample, score: float) -> tuple[float, ...]:
-    return sample.scores + (score,) * sample.missing or (score,)
+    return (sample.scores + (score,) * sample.missing) or (score,)
 
 
 def _won(sample: Sample) -> _Points:
@@ -80,7 +84,7 @@ def _lost(sample: Sample) -> _Points:
 
 
 def _lead(ahead: Sequence[Sample], behind: Sequence[Sample]) -> list[_Points]:
-    """What one side won and the other lost: its lead, plus a constant."""
+    """What one side won and the other lost: its lead, plus the most that the other could score."""
     tasks: list[_Points] = []
     for (top, won), (other_top, lost) in zip(map(_won, ahead), map(_lost, behind), strict=True):
         if len(won) == len(lost) == 1:
@@ -91,8 +95,8 @@ def _lead(ahead: Sequence[Sample], behind: Sequence[Sample]) -> list[_Points]:
     return tasks
 
 
-def _reach(tasks: Sequence[_Points], z: float) -> float:
-    """How far the true sum of the tasks' means may lie below the one seen.
+def _lower_bound(tasks: Sequence[_Points], z: float) -> float:
+    """The least that the true sum of the tasks' means may be.
 
     Wilson's score interval, extended to a sum: suppose that some share of all trials really counts 0, and
     find the share at which the sum that we saw is `z` standard errors too lucky.
@@ -101,14 +105,18 @@ def _reach(tasks: Sequence[_Points], z: float) -> float:
     if singles := [(top, points[0]) for top, points in tasks if len(points) == 1 and top]:
         strata.append(_pooled(singles))
     seen = fsum(mean for mean, _, _ in strata)
-    if seen <= 0:
+    if seen < 1e-12:
         return 0.0
     trials = sum(len(points) for _, points in tasks)
+    # Variances, relative to the sum: that of the scores seen, and what each share of zeros would add.
     noise = fsum(spread / count for _, spread, count in strata) / seen**2
     unseen = fsum(mean**2 / count for mean, _, count in strata) / seen**2 * (1 + 1 / max(trials - 1, 1))
     # The positive root of: share² = z² (1 - share) (noise + share * unseen).
     a, b, c = 1 + z * z * unseen, z * z * (noise - unseen), -z * z * noise
-    return seen * (sqrt(b * b - 4 * a * c) - b) / (2 * a)
+    share = (sqrt(b * b - 4 * a * c) - b) / (2 * a)
+    # Where a few rare trials hold all the points, Wilson is too sure and Poisson's bound reaches further.
+    rare_share = 1 - max(1 - noise / 9 - z * sqrt(noise) / 3, 0.0) ** 3
+    return seen * max(1 - max(share, rare_share), 0.0)
 
 
 def _pooled(singles: Sequence[tuple[float, float]]) -> tuple[float, float, float]:
