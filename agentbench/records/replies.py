@@ -22,12 +22,13 @@ def without_thinking(reply: str) -> str:
     for tag in _TAG.finditer(reply):
         after_quote = reply.endswith(_QUOTES, 0, tag.start())
         before_quote = reply.startswith(_QUOTES, tag.end())
+        in_code = reply.endswith("`", 0, tag.start()) and reply.startswith("`", tag.end())
         if tag["open"]:
             quoted_block = after_quote
             if not thinking and not after_quote:
                 said.append(reply[start : tag.start()])
                 thinking = True
-        elif before_quote and (after_quote or (quoted_block and not thinking)):
+        elif in_code or (before_quote and not thinking and (after_quote or quoted_block)):
             quoted_block = False
         else:
             if not thinking:

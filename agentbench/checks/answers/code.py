@@ -12,13 +12,16 @@ from agentbench.records.replies import without_thinking
 _FENCE = re.compile(r"(?P<lead>[^`~]*+)(?P<fence>`{3,}+|~{3,}+) *+(?P<language>[\w+#-]*+)[^`]*+")
 _PYTHON = re.compile(r"(?:i?py(?:thon)?[\d.]*|code)?", re.IGNORECASE)
 _STATEMENT = re.compile(
-    r"(?:async def|def|class) \w+ *[(:\[]|import \w|from [\w.]+ import |@\w|\w+(?:: .+?)? = "
+    r"(?:async def|def|class) \w+ *[(:\[]|import \w|from [\w.]+ import |@\w|\w+(?:: [^=]{1,80})? = |[A-Z_]++[.\[]\S"
+)
+_PROSE = re.compile(
+    r"[^\sa-z_#)\]}\"']|(?!(?:for|while|if|elif|with|return|assert|raise|del|except)\b)[a-z']++ [a-z']++ \w"
 )
 _QUOTES_OLD_CODE = re.compile(
     r"\b(?:original|buggy|broken|before|old|previous|wrong|incorrect)\b", re.IGNORECASE
 )
 _OFFERS_NEW_CODE = re.compile(
-    r"\b(?:fix|correct|after|new|updat|revis|improv|final|solution|here)", re.IGNORECASE
+    r"(?i)\b(?:fix|correct|after|new|updat|revis|improv|final|solution|replac|remov)"
 )
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -34,15 +37,16 @@ class Block(NamedTuple):
 
 def fenced_blocks(text: str) -> Iterator[Block]:
     """Markdown's code blocks. The last may lack its closing fence."""
-    fence, language, lead = "", "", ""
+    fence, language, lead, nested = "", "", "", ""
     lines: list[str] = []
     for line in text.replace("\r\n", "\n").split("\n"):
         if not fence:
             if opening := _FENCE.fullmatch(line):
                 fence, language, lines = opening["fence"], opening["language"], []
                 line = opening["lead"]
+                nested = " " * (len(line) + 4) + fence  # as in a docstring's example
             lead = line.strip() or lead
-        elif line.rstrip().endswith(fence):
+        elif line.rstrip().endswith(fence) and nested not in line:
             lines.append(line.rstrip().rstrip(fence[0]))
             yield Block(textwrap.dedent("\n".join(lines)).strip("\n"), language, lead)
             fence = lead = ""
@@ -57,7 +61,7 @@ def _bare_blocks(text: str) -> Iterator[Block]:
     lead = ""
     lines: list[str] = []
     for line in [*text.replace("\r\n", "\n").split("\n"), "The end."]:
-        if _STATEMENT.match(line) or (lines and line[:1] in " \t#)]}"):
+        if _STATEMENT.match(line) or (lines and not _PROSE.match(line)):
             lines.append(line)
         elif line.strip():
             if lines:
@@ -116,15 +120,24 @@ def _bound(statement: ast.stmt) -> set[str]:
     return _names(statement, ast.Store)
 
 
+def _free(statement: ast.stmt) -> set[str]:
+    """The names that it takes from outside."""
+    parameters = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+    return _names(statement, ast.Load) - _names(statement, ast.Store) - parameters
+
+
 def _without_examples(statements: list[ast.stmt], function: str) -> list[ast.stmt]:
     """Drops what only tries the function out, where a slip or an `input()` would break the import."""
     tainted = {function, *_EXAMPLE_NAMES}
+    needed = {function}.union(
+        *(_free(statement) for statement in statements if function in _bound(statement))
+    )
     kept = []
     for statement in statements:
-        uses, bound = _names(statement, ast.Load) & tainted, _bound(statement)
+        uses, bound = _free(statement) & tainted, _bound(statement)
         if isinstance(statement, _DEFINITIONS):
             tainted |= bound if function in uses else set()
-        elif function not in bound and (uses or isinstance(statement, ast.Assert)):
+        elif not bound & needed and (uses or isinstance(statement, ast.Assert)):
             tainted |= bound
             continue
         kept.append(statement)
@@ -141,9 +154,7 @@ def _borrowed(statements: list[ast.stmt], others: list[Block]) -> list[ast.stmt]
     needed: set[ast.stmt] = set()
     pending = list(statements)
     while pending:
-        user = pending.pop()
-        parameters = {node.arg for node in ast.walk(user) if isinstance(node, ast.arg)}
-        for name in _names(user, ast.Load) - _names(user, ast.Store) - parameters:
+        for name in _free(pending.pop()):
             if (source := supply.pop(name, None)) and source not in needed:
                 needed.add(source)
                 pending.append(source)
