@@ -35,6 +35,7 @@ CASES = [
              "\n\n42\n\nThat took 3 steps.", "\n```\n42\n```", "42\nHope that helps with all 3 parts!",
              "42. There are 6 rows.", "42 do not swim", "42\n\nThe answer is based on 6 rows.",
              "42\nWait, let me check: 6 * 7 is indeed right."),
+      *final("<42>", "... 42", "42<|im_end|>", "~~41~~ 42", "42\nThe final answer is rounded to 2 digits."),
       "42", "**FINAL ANSWER: 42**", "__Final Answer__: 42", "### Final Answer\n42", "final answer - 42\r\n",
       "With 6 rows, the answer is 42.", "6 rows.\nAnswer: 42", "<answer>42</answer>", "\\[\n\\boxed{42}\n\\]",
       "Final Answer: The final answer is $\\boxed{42}$. I hope it is correct.", "\\boxed{\\text{42 cm}}",
@@ -51,7 +52,8 @@ CASES = [
       "", "  \n", "Happy to help!", "<think>FINAL ANSWER: 42", "<think>FINAL ANSWER: 42</think>",
       "FINAL ANSWER: 42\nFINAL ANSWER: 43", "\\boxed{41} or \\boxed{42}", "\\boxed{42}, \\boxed{43}",
       "One guess is 42. Therefore, it is 48.", "40\n41\n42", "FINAL ANSWER: 42\nActually, the answer is 43."],
-     [*final("2 boxes for 42 pens", "x = 3, y = 42", "7 hours (42 parts)", "42 (43)",
+     [*final("one hour and 42 minutes", "42 (43 also fits)", "42 - x", "42M", "\\frac{42}{\\pi}"),
+      *final("2 boxes for 42 pens", "x = 3, y = 42", "7 hours (42 parts)", "42 (43)",
              "42\nThat's wrong, it is 43.", "42. But it might be 43.", "10:42"),
       "I cannot answer question 42.", "If the answer is 42, we get a contradiction.",
       "I don't think the final answer is 42.", "FINAL ANSWER: 42. No wait, 43", "Answer: 42\nWait, 43.",
@@ -71,7 +73,8 @@ CASES = [
            "0.313", "5/16 ≈ 0.31", "5/16 (about 31%)", "5/16 or 0.3125", "20/64 = 5/16", "5⁄16"),
      final("16/5", "5/17", "0.3", "0.31", "5", "5/0", "1 5/16", "-5/16", "5/16 or 3/8", "15/16"),
      final("5/16 = 0.5")),
-    ("fraction", {"expected": "7/3"}, final("2 1/3", "2\\frac{1}{3}", "2⅓", "2.333"), final("2.3", "2",
+    ("fraction", {"expected": "7/3"}, final("2 1/3", "2\\frac{1}{3}", "2⅓", "7 over 3", "2.333"),
+     final("2.3", "2",
      "1/3"), []),
     ("list", {"expected": [2, 8, 100]},
      [*final("[2, 8, 100]", "`[2,8,100]`", "2, 8, 100", "(2, 8, 100)", "2, 8 and 100.", "2 8 100",
@@ -92,7 +95,8 @@ CASES = [
      [*final("refund", "**Refund**", "\"refund\".", "`REFUND`", "[refund]", "Category: refund",
              "It is a refund", "refund (they want their money back)", "\\boxed{\\text{refund}}",
              "refund, not delivery"),
-      "Refund!", "They ask for their money back.\n\nrefund"],
+      "$$\\boxed{\\text{FINAL ANSWER: refund}}$$", "Refund!",
+      "They ask for their money back.\n\nrefund"],
      [*final("delivery", "refunds", "not refund", "no refund", "refund or delivery",
              "delivery, refund, other", "refund/delivery", "refund?", "non-refund", "maybe refund"), "",
              "delivery\nother\nrefund"],
@@ -101,7 +105,7 @@ CASES = [
       "The wrong label is refund", "FINAL ANSWER: refund\nNo, it is delivery.",
       "I know what a refund is, and I like to chat."]),
     ("exact", {"expected": 7}, final("7"), final("-7", ".7", "7.5", "17"), []),
-    ("exact", {"expected": "C"}, final("(C)", "c"), final("C++", "C#"), []),
+    ("exact", {"expected": "C"}, final("(C)", "c", "C) All of them are"), final("C++", "C#"), []),
     ("exact", {"expected": "__len__"}, final("`__len__`", "__len__"), final("len"), []),
     ("exact", {"expected": "no"}, final("No.", "no, because the rule is silent"), final("yes", "yes or no",
      "not"), []),
@@ -117,7 +121,8 @@ CASES = [
            "Valid: no", "I don't think that this argument is valid", "neither true nor valid",
            "valid or invalid", "valid, circular, false", "not **valid**", "perhaps valid", "thresholds",
            "It can’t be valid"),
-     ["Is it valid? Let me see. A valid form needs more, and this one is invalid."]),
+     [*final("No argument like this is valid", "It only appears valid", "It would be wrong to call it valid"),
+      "Is it valid? Let me see. A valid form needs more, and this one is invalid."]),
     ("keyword_any", {"keywords": "北京"}, ["首都是北京。"], ["首都是上海。"], []),
     ("keyword_all", {"keywords": ["cache", "expire"]},
      ["Caches help, or entries expired.", *final("the cache entries expire")],
@@ -314,6 +319,6 @@ def test_any_text_gets_a_verdict(seed):
         reply = "".join(rng.choices(pieces, k=rng.randint(0, 30)))
         trace = Trace([Message.model_construct(role="assistant", content=reply)])
         for kind, options, *_ in CASES:
-            value, reason = CHECKS[kind].model_validate(options).run(Evidence(TASK, trace))
+            value, reason, *_ = CHECKS[kind].model_validate(options).run(Evidence(TASK, trace))
             assert value is None or 0 <= value <= 1
             assert reason.isprintable(), reason

@@ -12,7 +12,8 @@ from agentbench.records.replies import without_thinking
 _FENCE = re.compile(r"(?P<lead>[^`~]*+)(?P<fence>`{3,}+|~{3,}+) *+(?P<language>[\w+#-]*+)[^`]*+")
 _PYTHON = re.compile(r"(?:i?py(?:thon)?[\d.]*|code)?", re.IGNORECASE)
 _STATEMENT = re.compile(
-    r"(?:async def|def|class) \w+ *[(:\[]|import \w|from [\w.]+ import |@\w|\w+(?:: [^=]{1,80})? = |[A-Z_]++[.\[]\S"
+    r"(?:async def|def|class) \w+ *[(:\[]|import \w|from [\w.]+ import |@\w"
+    r"|\w+(?:: [^=]{1,80})? = |[A-Z_]++[.\[]\S"
 )
 _PROSE = re.compile(
     r"[^\sa-z_#)\]}\"']|(?!(?:for|while|if|elif|with|return|assert|raise|del|except)\b)[a-z']++ [a-z']++ \w"

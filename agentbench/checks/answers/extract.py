@@ -9,7 +9,8 @@ from agentbench.records.replies import without_thinking
 __all__ = ["code_of", "explicit_answer", "final_answer"]
 
 _GAP = r"[ \t*_}]{0,8}+"
-_IS = rf"(?:is|would be|will be|should be|must be)\b{_GAP}[:：]?"
+_ABOUT_IT = r" (?:\w+ed (?:by|on|from|in|to|as|using)|found|given|in|correct|right)\b"
+_IS = rf"(?:is|would be|will be|should be|must be)\b(?!{_ABOUT_IT}){_GAP}[:：]?"
 _MARKER = re.compile(
     rf"(?P<strong>(?<![a-z])final[ _-]answer{_GAP}(?:[:：=]|[-–—] |{_IS}|(?=[\d$\[]))"
     rf"|^[ \t#>*_]{{0,8}}+final answer{_GAP}$|<(?:final_)?answer>)"
@@ -17,9 +18,9 @@ _MARKER = re.compile(
     rf"|^[ \t#>*_-]{{0,8}}+answer{_GAP}(?:[:：]|$)|\b(?:the|my) (?:correct |right )?answer{_GAP}{_IS}",
     re.IGNORECASE | re.MULTILINE,
 )
-_PLACEHOLDER = re.compile(r"[\s*_`\"':]*+(?:$|(?:\.\.\.|…|<[a-z ]+>)(?![\w ]*\d))", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[\s*_`\"':]*+(?:$|(?:\.\.\.|…|<[a-z ]*(?:answer|number|here)>)(?![\w ]*\d))")
 _RETRACTION = re.compile(
-    r"\b(?:(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))|correction\b"
+    r"\b(?:(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))|correction[*]*:"
     r"|scratch that|I (?:was wrong|mis(?:count|calculat|read)|made an? (?:mistake|error))"
     r"|(?:actually|wait|no|sorry|oops),? (?:no\b|make that|-?[\d.]++\s*+$|the (?:correct )?answer"
     r"|it(?:['’]s| is| should be) (?!right|correct|fine|indeed)))",
@@ -123,7 +124,8 @@ def _stated(rest: str) -> tuple[str, str]:
     """The rest of the marker's line, and the lines that carry it on; then all that follows those."""
     if closing := _CLOSING_TAG.search(rest):
         return rest[: closing.start()].strip(), rest[closing.end() :]
-    lines = re.sub(r"\A[*_}]++(?=\s)", "", rest).split("\n")  # the emphasis that closes the marker
+    # What closes the marker's own emphasis, and dots copied from the prompt, are not the answer.
+    lines = re.sub(r"\A(?:[*_}]++(?=\s)| *+\.\.\.(?= \w))", "", rest).split("\n")
     taken: list[str] = []
     depth, unfinished, paragraph = 0, True, False
     for number, line in enumerate(lines):
@@ -133,6 +135,9 @@ def _stated(rest: str) -> tuple[str, str]:
         listed = paragraph and not _SENTENCE.match(line)
         if not (unfinished or listed or depth > 0 or _ALTERNATIVE.match(line)):
             return "\n".join(taken), "\n".join(lines[number:])
+        enclosed, beyond = _closed(line)
+        if enclosed and not taken and '"' not in line and not beyond.strip("}$\\]). "):
+            line = enclosed  # the marker itself stood in a box
         taken.append(line.strip())
         depth += sum(map(line.count, "[{")) - sum(map(line.count, "]}"))
         unfinished = line.rstrip(" *_").endswith((":", ",", " or", " and"))

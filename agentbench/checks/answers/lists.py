@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     r"""\s*+(?:(?P<quoted>"[^"\n]*+"|'[^'\n]*+')|(?P<open>[\[({])|(?P<close>[\])}])|->|[,;→>]"""
     r"""|(?P<bare>(?:(?!->)[^\[\](){},;→>\n])++)|$)"""
 )
-_BULLET = re.compile(r"^ *+(?:[-•]|\d++[.)]) ", re.MULTILINE)
+_BULLET = re.compile(r"^ *+(?:[-•]|\d++[.)]) |(?<=, )\d++[.)] ", re.MULTILINE)
 _LAST_JOINT = re.compile(r",? (?:and|then) ")
 _LEAD_IN = re.compile(r"[^,\d\n]{0,80}?(?:[:=]|\b(?:is|are|prints)\b:?)")
 _SYNONYMS = {"none": "null"}

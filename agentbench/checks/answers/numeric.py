@@ -9,15 +9,17 @@ from typing import Annotated
 from pydantic import AfterValidator, NonNegativeFloat
 
 from agentbench.checks.answers import wording
-from agentbench.checks.answers.extract import final_answer
+from agentbench.checks.answers.extract import explicit_answer, final_answer
 from agentbench.checks.answers.quantities import Quantity, in_digits, only_quantity, quantities
 from agentbench.checks.base import Check, Evidence, Outcome
 from agentbench.records.base import Text
+from agentbench.records.replies import without_thinking
 
 _WORKING = re.compile(r"[-\d(][-+×*/÷^!().,\d x]*+(?P<equals>[=≈])?")
 _QUALIFIED_BEFORE = re.compile(
-    r"(?:[<>≤≥±√^/×]|[<>]=|\\(?:[lg]eq?|pm)|\b(?:sqrt|log|ln|exp|sin|cos|tan)|\b(?:\w+ than|at (?:least|most)"
-    r"|up to|over|under|above|below|(?:root|half|third|multiple) of|twice)|\b[a-z] ?[-+*])[ ({]*$",
+    r"(?:[<>≤≥±√^/×]|[\w}]\{|[<>]=|\\(?:[lg]eq?|pm)|\b(?:sqrt|log|ln|exp|sin|cos|tan)"
+    r"|\b(?:\w+ than|at (?:least|most)|up to|over|under|above|below"
+    r"|(?:root|half|third|multiple) of|twice)|\b[a-z] ?[-+*])[ ({]*$",
     re.IGNORECASE,
 )
 _QUALIFIED_AFTER = re.compile(
@@ -47,13 +49,10 @@ def _without_working(claim: str) -> str:
 
 def _grade(reply: str, expected: str, equal: Callable[[Quantity], bool]) -> Outcome:
     answer = wording.plain(final_answer(reply))
-    text = answer
-    if (
-        not re.search(r"\d", answer)
-        and len(answer.split()) <= 3
-        and not re.search(r"(?i)one \w|\w one", answer)
-    ):
-        text = in_digits(answer)
+    # `One moment` is no answer, but `one hour and 5 minutes` is not 5.
+    short = len(answer.split()) <= 3 and not re.search(r"(?i)one \w|\w one", answer)
+    numeric = short or re.search(r"\d", answer) or explicit_answer(without_thinking(reply), firm=True)
+    text = re.sub(r"\A<(.*)>\Z", r"\1", in_digits(answer) if numeric else answer)
     claim, reason = wording.claim_and_reason(text)
     aside = list(quantities(reason))
     if "\n" in text or not re.search(r"\d", claim) or not re.search(r"[^\W\d]|[+×*]", reason):
@@ -130,3 +129,7 @@ class Fraction(_Numeric):
     def _equals(self, given: Quantity) -> bool:
         exact = self._target.share
         return given.share == exact or (abs(given.value) >= 100 * given.step and given.rounds(exact))
+
+    def run(self, evidence: Evidence) -> Outcome:
+        reply = re.sub(r"(?<=\d) (?:out of|in|over) (?=\d)", "/", evidence.answer)
+        return _grade(reply, self.expected_text, self._equals)

@@ -21,8 +21,12 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _CLOSING = re.compile(r"[\s*_`\"'$.!。✓✔✅]*+")
-_REASON = re.compile(r"(?: \(| - | ?—|[.:] |,? (?=because|since)|, (?=not ))(?=not |(?:\S++ ){2})")
+_REASON = re.compile(r"(?: \(| - | ?—|[.:)] |,? (?=because|since)|, (?=not ))(?=not |(?:\S++ ){2})")
 _SEPARATOR = re.compile(r"[,;/|\n&]|\b(?:or|and)\b", re.IGNORECASE)
+_UNDER_NEGATION = re.compile(
+    r"(?:n't|\b(?:not(?! only)|no|none|nothing|never|wrong|only (?:seem|appear|look)s?))\b"
+    r"(?:(?!\b(?:so|and|but|because|thus|therefore)\b)[^.,;:!?\n])*+$"
+)
 _ASIDES = ("not ", "by ", "as ", "since ", "because ", "who ", "which ", "of ")
 _INTERJECTIONS = {"yes", "no", "so", "sure", "well", "ok", "okay", "hi", "hello", "thanks"}
 
@@ -36,6 +40,8 @@ def _mention(phrase: str, *, any_spacing: bool = False, inflected: bool = False)
         body = r"\s++".join(map(re.escape, phrase.split()))
     if inflected and re.search(r"[a-z]{4}$", phrase):
         body += "(?:s|es|d|ed|ing)?"
+    elif inflected and phrase.isdigit():
+        body += "(?:st|nd|rd|th)?"
     before = rf"(?<!{_LETTER})" if re.match(_LETTER, phrase[0]) else ""
     after = rf"(?!{_LETTER}|[+#])" if re.match(_LETTER, phrase[-1]) else ""
     if phrase[0].isdigit():
@@ -121,7 +127,11 @@ class AcceptedText(Check):
 
 def _stances(text: str, mention: re.Pattern[str]) -> set[wording.Stance]:
     """Each attitude that the text takes to a keyword. `invalid` denies `valid`."""
-    stances = {wording.stance(text, *found.span()) for found in mention.finditer(text)}
+    stances: set[wording.Stance] = set()
+    for found in mention.finditer(text):
+        stance = wording.stance(text, *found.span())
+        in_doubt = _UNDER_NEGATION.search(text, max(0, found.start() - 80), found.start())
+        stances.add("unclear" if in_doubt and stance == "affirmed" else stance)
     word = mention.pattern.removeprefix(f"(?<!{_LETTER})")
     if re.match("[a-z]{4}", word) and re.search(rf"\b(?:un|in|im|il|ir|non|dis){word}", text):
         stances.add("denied")
@@ -177,6 +187,6 @@ class KeywordAny(_Keywords):
         all_wanted = stances.count({"hedged"}) > 1 and not wording.second_guess(text) and "?" not in text
         if not rivals and ({"affirmed"} in stances or all_wanted):
             return wording.right(answer)
-        if explicit and (rivals > 1 or "affirmed" not in taken):
+        if explicit and (rivals > 1 or taken <= {"denied", "hedged"}):
             return wording.uncommitted(answer)
         return wording.unclear(answer, self.expected_text)

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 MAX_DIGITS = 300
 
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9}
+_SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
+}
+_SUFFIXES = {"k": 10**3, "M": 10**6}
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _WORDS = {word: value for value, word in enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen".split())}
 _TENS = dict(
@@ -30,7 +38,7 @@ _NUMBER = re.compile(
       | (?P<grouped>[1-9]\d{{0,2}}(?P<mark>[,_' ])\d{{3}}(?:(?P=mark)\d{{3}})*+(?!\d)(?:\.\d++)?)
       | (?P<digits>(?<!\d,)\d++,\d++(?![.,]\d)|\d++(?:\.\d++)?|(?<!\.)\.\d++) )
     (?:(?:[eE]|\ ?[×x*]\ ?10\^)(?P<power>[-+]?\d{{1,3}})(?!\d))?
-    (?:(?:\ |(?=k))(?P<scale>(?i:{"|".join(scale for scale in _SCALES if scale != "k")})|(?<!\ )k)\b)?
+    (?:(?:\ (?P<scale>(?i:{"|".join(_SCALES)}))|(?P<suffix>[kM]))\b)?
     (?P<percent>\ ?(?:%|(?i:per\ ?cent)\b))?
     """,
     re.VERBOSE,
@@ -68,6 +76,7 @@ def quantities(text: str) -> Iterator[Quantity]:
             if "." in digits:
                 step = Fraction(1, 10 ** len(digits.partition(".")[2]))
         scale = Fraction(10) ** int(number["power"] or 0) * _SCALES.get((number["scale"] or "").lower(), 1)
+        scale *= _SUFFIXES.get(number["suffix"], 1)
         value *= -scale if number["minus"] else scale
         yield Quantity(value, number.start(), number.end(), bool(number["percent"]), step * scale)
 

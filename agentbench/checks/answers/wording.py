@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 from agentbench.checks.base import Outcome
 from agentbench.records.base import Text
 
-Stance = Literal["affirmed", "denied", "hedged"]
+Stance = Literal["affirmed", "denied", "hedged", "unclear"]
 
 
 def _not_blank(text: str) -> str:
@@ -39,13 +39,16 @@ _LATEX = [
         (r"\\(?=[$%&#_{}]|log|ln)", ""),
     ]
 ]
-_HTML = re.compile(r"</?(?:b|i|u|em|strong|code)>")
+_NOT_TEXT = re.compile(r"</?(?:b|i|u|em|strong|code)>|<\|\w++\|>|~~[^~\n]++~~")
+"""HTML's emphasis, a chat template's tokens, and what is struck out."""
 
 _CONTEXT = 80
 """How many characters on each side of a mention can bear on it. Bounded, so that time stays linear."""
 _MARKS = re.compile(r"[*_`\"$]")
 _NOT = r"(?:\b(?:not|never|no|non|neither|nor|cannot|hardly|isnt)|n't)"
-_FILLER = r"(?:an?|the|be|been|is|at|all|very|quite|even|longer|equal|to|considered|called|(?!only)\w+ly)"
+_FILLER = (
+    r"(?:an?|the|be|been|is|at|all|very|quite|even|longer|equal|to|considered|called|seem|look|(?!only)\w+ly)"
+)
 _DENIED_BEFORE = re.compile(
     rf"(?:{_NOT}|\b(?:far from|rather than|instead of|anything but|except|other than|fails? to be))"
     rf"(?: +{_FILLER}\b){{0,3}}(?:-| *)['(\[]?$|(?:≠|!=|\\neq?) *$"
@@ -68,11 +71,11 @@ _HEDGED_BEFORE = re.compile(
 _HEDGED_AFTER = re.compile(rf"\?|(?: ?[\w%]+)?[ ,('\n]*\b(?:or|{_DOUBT})\b", re.IGNORECASE)
 _SECOND_GUESS = re.compile(
     rf"\b(?:{_DOUBT}|otherwise|unless|depending|wait|actually|correction|sorry|oops|I mean)\b"
-    r"|^\W*+(?:or|also|but|if)\b",
+    r"|\b(?:also|possible)\b|^\W*+(?:or|but|if)\b",
     re.IGNORECASE,
 )
 _EXPLANATION = re.compile(
-    r"(?<=\S) (?:\(|- (?=[A-Za-z]))|—|(?<=\S),? (?=(?:because|since|which|i\.e\.)\W)"
+    r"(?<=\S) (?:\(|- (?=[A-Za-z]{2}))|—|(?<=\S),? (?=(?:because|since|which|i\.e\.)\W)"
     r"|, (?=not |as )|[.!] (?=[A-Z])"
 )
 
@@ -85,7 +88,7 @@ def unified(text: str) -> str:
     if "\\" in text or "{" in text:
         for pattern, replacement in _LATEX * 2:  # commands nest
             text = pattern.sub(replacement, text)
-    return _HTML.sub("", text).strip()
+    return _NOT_TEXT.sub("", text).strip()
 
 
 def plain(text: str) -> str:
