@@ -1,6 +1,7 @@
 """A folder's content, held in memory."""
 
 import functools
+import posixpath
 import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -23,6 +24,9 @@ Changes = dict[str, File | None]
 """What differs from another tree. None is a deletion."""
 
 FOLDER = File(b"", "folder")
+
+_UNSAFE = re.compile("(^|/)\\.{0,2}(/|$)|[\0\ud800-\udfff]")
+_LITTER = re.compile(r"(^|/)(__pycache__|\.(pytest|mypy|ruff)_cache)(/|$)|\.pyc$")
 
 
 def changes_between(before: Tree, after: Tree) -> Changes:
@@ -49,6 +53,20 @@ def overlay(tree: Tree, changes: Changes | Tree) -> Tree:
 def parents(path: str) -> Iterable[str]:
     while path := path.rpartition("/")[0]:
         yield path
+
+
+def is_safe(path: str) -> bool:
+    """Whether a path stays inside its tree, and can be stored and laid on any machine."""
+    return len(path) < 800 and not _UNSAFE.search(path)
+
+
+def leaves_tree(link: str, target: str) -> bool:
+    return f"{posixpath.normpath(posixpath.join(posixpath.dirname(link), target))}/".startswith(("/", "../"))
+
+
+def is_litter(path: str) -> bool:
+    """Caches that tools leave. Compiled code is among them, so none can stand in for a source file."""
+    return _LITTER.search(path) is not None
 
 
 def in_git_folder(path: str) -> bool:

@@ -47,6 +47,7 @@ class Verdict(Record):
     """From 0 to 1, or None while it awaits a judge or a person."""
     passed: bool
     reason: str
+    tampered: bool = False
     by: str = "rule"
     """`rule`, `person`, or `judge:` and the model's name."""
 

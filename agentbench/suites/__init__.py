@@ -1,0 +1,1 @@
+"""Task files, and the other YAML that people write."""
