@@ -1,0 +1,1 @@
+"""The only HTTP to models."""

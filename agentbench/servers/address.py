@@ -1,0 +1,101 @@
+"""Where a server is, and the secrets that belong to it alone."""
+
+import base64
+import ipaddress
+import os
+import re
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from agentbench.errors import UsageError
+from agentbench.records.subject import Target
+
+OLLAMA_PORT = 11434
+
+
+@dataclass
+class Address:
+    url: str
+    """Without credentials, query or a closing `/v1`. It is safe to store and to show."""
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
+    query: str = field(default="", repr=False)
+    secrets: list[str] = field(default_factory=list, repr=False)
+    trusted: bool = True
+    """False where only a run's folder named this server, which may then be given no key."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        text = text.strip()
+        try:
+            parts = urlsplit(text if "://" in text else f"http://{text}")
+            host = parts.netloc.rpartition("@")[2]
+            if parts.scheme not in ("http", "https") or parts.port == 0 or not re.fullmatch(r"[\w.:\[\]%-]+", host):
+                raise ValueError
+        except ValueError:
+            shown = text.rpartition("@")[2].partition("?")[0]
+            raise UsageError(f"`{shown}` is not a server's URL. Write it like http://localhost:11434.") from None
+        path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/v1")
+        address = cls(f"{parts.scheme}://{host}{path}", query=parts.query)
+        address.secrets = [value for _, value in parse_qsl(parts.query)] + [parts.query]
+        if parts.username or parts.password:
+            user, password = unquote(parts.username or ""), unquote(parts.password or "")
+            token = base64.b64encode(f"{user}:{password}".encode()).decode()
+            address.headers["Authorization"] = f"Basic {token}"
+            address.secrets += [password or user, token]
+        return address
+
+    @classmethod
+    def of(cls, target: Target, given_url: str | None = None) -> "Address":
+        """With the key from this process's own environment. `given_url` may still hold its credentials."""
+        address = cls.parse(given_url or target.url)
+        if target.key_variable:
+            address.use_key(target.key_variable)
+        return address
+
+    def use_key(self, variable: str) -> bool:
+        key = os.environ.get(variable, "").strip()
+        if not (key and self.trusted):
+            return False
+        if not (key.isascii() and key.isprintable()):
+            raise UsageError(f"{variable} holds characters that no key has. Set it again.")
+        self.headers["Authorization"] = f"Bearer {key}"
+        self.secrets.append(key)
+        return True
+
+    def redact(self, text: str) -> str:
+        """Servers quote a refused key back, so everything that they say goes through this."""
+        for secret in self.secrets:
+            if len(secret) >= 6:
+                text = text.replace(secret, "[hidden]")
+        return text
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def port(self) -> int:
+        return urlsplit(self.url).port or (443 if self.url.startswith("https") else 80)
+
+    @property
+    def loopback(self) -> bool:
+        try:
+            address = ipaddress.ip_address(self.host)
+        except ValueError:
+            return self.host == "localhost"
+        return address.is_loopback or address.is_unspecified
+
+
+def ollama_url(setting: str) -> str:
+    """The URL that Ollama's own client makes of OLLAMA_HOST."""
+    scheme, explicit, rest = setting.strip().strip("\"'").strip().rpartition("://")
+    if rest == "ollama.com" and not explicit:
+        scheme = "https"
+    port = {"http": 80, "https": 443}.get(scheme, OLLAMA_PORT)
+    place, slash, path = rest.partition("/")
+    login, at, host = place.rpartition("@")
+    if match := re.fullmatch(r"\[(.*)\]:(.*)|([^:]*):([^:]*)", host):
+        host, given = match[1] or match[3] or "", match[2] or match[4] or ""
+        port = int(given) if given.isdecimal() and 0 < int(given) < 65536 else port
+    host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host.strip("[]"), host.strip("[]"))
+    return f"{scheme or 'http'}://{login}{at}{f'[{host}]' if ':' in host else host}:{port}{slash}{path}"
