@@ -1,0 +1,218 @@
+"""The OpenAI-compatible endpoint through which another agent reaches the model, and nothing else."""
+
+import contextlib
+import json
+import select
+import socket
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler
+from typing import Any, Self
+
+from agentbench.records.suite import Limits
+from agentbench.records.trial import Attempt, Message, Stop
+from agentbench.servers.deadline import Cancelled
+from agentbench.servers.exchange import PartialCall, Reply, Request, clean
+from agentbench.servers.faults import Fault, Kind
+from agentbench.servers.http import MAX_REPLY_BYTES
+from agentbench.servers.openai import wire_message
+from agentbench.servers.server import MALFORMED
+from agentbench.subjects.assignment import Assignment
+from agentbench.subjects.conversation import STOPS, Conversation
+from agentbench.subjects.tools import looks_like_a_call
+
+MAX_CONNECTIONS = 64
+Answer = tuple[int, str, bytes]
+"""Status, content type and body."""
+
+
+class Endpoint:
+    def __init__(
+        self, assignment: Assignment, attempt: Attempt, listener: socket.socket, on_end: Callable[[], None]
+    ) -> None:
+        """`on_end` is called when a limit or a fault means that the agent must be stopped."""
+        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
+        self._assignment, self._attempt, self._listener, self._on_end = assignment, attempt, listener, on_end
+        self._conversation = Conversation(assignment, attempt)
+        self._one_at_a_time = threading.Lock()
+        self._connections: set[socket.socket] = set()
+        self._logged: set[tuple[int, str]] = set()
+        self._open = True
+        self._fault: Fault | None = None
+        self._limit: Stop | None = None
+
+    def __enter__(self) -> Self:
+        self._closing, self._close = socket.socketpair()
+        self._acceptor = threading.Thread(target=self._accept, daemon=True)
+        self._acceptor.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open = False
+        self._close.close()
+        self._acceptor.join()
+        self._closing.close()
+        # A request that the agent left behind must not keep the server busy, or touch the attempt later.
+        deadline = self._assignment.deadline
+        allowed_s, deadline.allowed_s = deadline.allowed_s, 0
+        with self._one_at_a_time:
+            deadline.allowed_s = allowed_s
+
+    def outcome(self, timed_out: bool) -> Stop:
+        """How the trial ended. Raises the server's Fault if there was one."""
+        if self._fault and (timed_out or self._fault.kind is not Kind.TIMEOUT):
+            return self._conversation.stop_for(self._fault)
+        return "timeout" if timed_out else self._limit or "finished"
+
+    def _accept(self) -> None:
+        # Connections still waiting are taken first, so that none is left for the next trial.
+        while self._listener in select.select([self._listener, self._closing], [], [])[0]:
+            connection, _ = self._listener.accept()
+            if len(self._connections) >= MAX_CONNECTIONS:
+                connection.close()
+                continue
+            self._connections.add(connection)
+            threading.Thread(target=self._serve, args=[connection], daemon=True).start()
+
+    def _serve(self, connection: socket.socket) -> None:
+        with connection, contextlib.suppress(OSError, ValueError, Cancelled):
+            _Handler(connection, ("127.0.0.1", 0), self)  # type: ignore[arg-type]
+        self._connections.discard(connection)
+
+    def respond(self, path: str, body: bytes) -> Answer:
+        if path.endswith("/models"):
+            return _json(200, {"object": "list", "data": [{"id": self._assignment.subject.model, "object": "model"}]})
+        if not path.endswith("/chat/completions"):
+            return _error(404, "Only /v1/chat/completions and /v1/models are served.")
+        try:
+            asked = json.loads(clean(json.dumps(json.loads(body), ensure_ascii=False)))
+            request = self._request(asked)
+        except MALFORMED as error:
+            return _error(400, f"This is not a chat request: {error!a}")
+        with self._one_at_a_time:
+            if not self._open:
+                return _error(400, "The trial has ended.")
+            if self._attempt.metrics.get("turns", 0) >= (self._assignment.limits.max_turns or 0):
+                self._fault, self._limit = None, "turn_limit"
+                return self._end("The trial's turns are used up.")
+            self._log(request.messages)
+            try:
+                reply = self._conversation.ask(request)
+            except Fault as fault:
+                self._fault = fault
+                if fault.kind not in STOPS:
+                    return self._end(str(fault))
+                # The agent may recover, as by shortening its history. The turn still counts.
+                full = fault.kind is Kind.CONTEXT_FULL
+                return _error(400, str(fault), "context_length_exceeded" if full else "invalid_output")
+            self._fault, self._limit = None, self._conversation.limit_reached(reply)
+            self._note(reply.message)
+        return _completion(reply, request.model, streamed=bool(asked.get("stream")))
+
+    def _end(self, why: str) -> Answer:
+        self._open = False
+        self._on_end()
+        return _error(400, why)
+
+    def _request(self, asked: dict[str, Any]) -> Request:
+        """The model, context and limits are the run's. The agent's sampling counts where the run set none."""
+        messages = [_read_message(message) for message in asked["messages"]]
+        names = {call.id: call.name for message in messages for call in message.calls}
+        for message in messages:
+            message.tool = names.get(message.call_id or "")
+        request = self._assignment.request(messages=messages, tools=list(asked.get("tools") or []))
+        sampling = Limits(temperature=asked.get("temperature"), top_p=asked.get("top_p"))
+        return replace(request, limits=request.limits.over(sampling))
+
+    def _log(self, messages: list[Message]) -> None:
+        for place, message in enumerate(messages):
+            if message.role != "assistant" and (place, message.content) not in self._logged:
+                self._logged.add((place, message.content))
+                self._attempt.trace.transcript.append(message)
+
+    def _note(self, message: Message) -> None:
+        attempt, persona = self._attempt, self._assignment.subject.persona
+        assert persona
+        attempt.trace.transcript.append(message)
+        for call in message.calls:
+            if call.malformed is None:
+                attempt.trace.tools_used.append(persona.tool_names.get(call.name, call.name))
+            else:
+                attempt.count("bad_arguments")
+        if not message.calls and looks_like_a_call(message.content):
+            attempt.count("calls_as_text")
+        elif not (message.calls or message.content.strip()):
+            attempt.count("empty_replies")
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self) -> None:
+        assert isinstance(self.server, Endpoint)
+        size = int(self.headers.get("Content-Length") or 0)
+        if 0 <= size <= MAX_REPLY_BYTES and "Transfer-Encoding" not in self.headers:
+            status, kind, body = self.server.respond(self.path.partition("?")[0], self.rfile.read(size))
+        else:
+            status, kind, body = _error(413, "Send a Content-Length, of at most 64 MiB.")
+            self.close_connection = True
+        head = f"HTTP/1.1 {status} {self.responses[status][0]}\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}"
+        self.wfile.write(f"{head}\r\n\r\n".encode() + body)
+
+    do_GET = do_POST
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+def _read_message(wire: dict[str, Any]) -> Message:
+    content = wire.get("content") or ""
+    if isinstance(content, list):
+        content = "\n".join(part.get("text") or "" for part in content)
+    message = Message(
+        role=wire["role"].replace("developer", "system"), content=content, call_id=wire.get("tool_call_id")
+    )
+    message.echo = {
+        name: wire[name] for name in ("reasoning", "reasoning_content", "reasoning_details") if wire.get(name)
+    }
+    message.reasoning = str(wire.get("reasoning_content") or wire.get("reasoning") or "")
+    for call in wire.get("tool_calls") or []:
+        partial = PartialCall(call.get("id") or "", call["function"]["name"])
+        partial.add(call["function"].get("arguments"))
+        message.calls.append(partial.finish("call"))
+    return message
+
+
+def _completion(reply: Reply, model: str, streamed: bool) -> Answer:
+    message: dict[str, Any] = wire_message(reply.message) | {"content": reply.message.content}
+    if reply.message.reasoning and not reply.message.echo:
+        message["reasoning_content"] = reply.message.reasoning
+    for index, (wire, call) in enumerate(zip(message.get("tool_calls", []), reply.message.calls, strict=True)):
+        wire["index"] = index
+        # The agent is to meet what the model really wrote.
+        wire["function"]["arguments"] = call.malformed or wire["function"]["arguments"]
+    finish = "length" if reply.cut else "tool_calls" if reply.message.calls else "stop"
+    usage = {"prompt_tokens": reply.prompt_tokens, "completion_tokens": reply.completion_tokens}
+    usage["total_tokens"] = sum(usage.values())
+    head = {"id": "chatcmpl-agentbench", "created": 0, "model": model, "object": "chat.completion"}
+    if not streamed:
+        return _json(
+            200,
+            head | {"choices": [{"index": 0, "message": message, "finish_reason": finish}], "usage": usage},
+        )
+    chunks: list[dict[str, Any]] = [
+        {"choices": [{"index": 0, "delta": message, "finish_reason": None}]},
+        {"choices": [{"index": 0, "delta": {}, "finish_reason": finish}], "usage": usage},
+    ]
+    events = [json.dumps(head | {"object": "chat.completion.chunk"} | chunk) for chunk in chunks] + ["[DONE]"]
+    return 200, "text/event-stream", "".join(f"data: {event}\n\n" for event in events).encode()
+
+
+def _json(status: int, body: dict[str, Any]) -> Answer:
+    return status, "application/json", json.dumps(body).encode()
+
+
+def _error(status: int, message: str, code: str = "invalid_request") -> Answer:
+    return _json(status, {"error": {"message": message, "type": "invalid_request_error", "code": code}})

@@ -1,0 +1,68 @@
+"""Reads personas: Markdown whose front matter names the tools, or another agent's command."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from agentbench.errors import UsageError, suggest
+from agentbench.records.subject import Persona, ToolName
+from agentbench.suites.document import Document, read_bytes
+
+BUNDLED = Path(__file__).with_name("personas")
+MAX_BYTES = 2**20
+_FRONT_MATTER = re.compile(r"\s*?---[ \t]*\n(?P<settings>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+
+
+def persona_names() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.md"))
+
+
+def load_persona(name: str) -> Persona:
+    path = BUNDLED / f"{name}.md" if name in persona_names() else Path(name).expanduser()
+    if not path.is_file():
+        raise UsageError(f"`{name}` is neither a bundled persona nor a file. {suggest(name, persona_names())}")
+    try:
+        text = re.sub(r"\r\n?", "\n", read_bytes(path, MAX_BYTES).decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8 text. Save the file as UTF-8.") from None
+    front = _FRONT_MATTER.match(text)
+    if not front and text.lstrip().startswith("---"):
+        raise UsageError(f"{path}:1: the front matter is never closed. End it with a line `---`.")
+    body = text[front.end() if front else 0 :].strip()
+    settings = front["settings"] if front else ""
+    has_settings = any(line.strip()[:1] not in ("", "#") for line in settings.split("\n"))
+    # The blank lines stand for those before the settings, so that errors name the right line.
+    padding = "\n" * text.count("\n", 0, front.start("settings") if front else 0)
+    document = Document(path, (padding + settings if has_settings else "{}").encode())
+    data = document.data
+    if isinstance(data, dict):
+        if body and "prompt" in data:
+            document.fail(["prompt"], "there is a prompt here and another below the front matter. Keep one.")
+        if isinstance(data.get("tools"), str):
+            data["tools"] = data["tools"].replace(",", " ").split()
+        data = {"name": path.stem, "prompt": body} | data
+    persona = document.parse(Persona, data)
+    if not (persona.prompt or persona.command):
+        raise UsageError(f"{path} has no prompt. Write it below the front matter, or give a `command`.")
+    persona.files = [os.path.abspath(path.parent / os.path.expanduser(each)) for each in persona.files]
+    for each in persona.files:
+        if not os.path.exists(each):
+            document.fail(["files"], f"there is no {each}. Fix the path.")
+    return persona
+
+
+def command_persona(command: str) -> Persona:
+    """For `--agent-command`. The sandbox is shown the command's program, and the files that it names."""
+    try:
+        words = [os.path.expanduser(word) for word in shlex.split(command)]
+    except ValueError:
+        words = command.split()
+    program = next((word for word in words if not re.match(r"\w+=", word)), "")
+    files = [word for word in words if os.path.isabs(word) and os.path.isfile(word)]
+    if "/" in program and not os.path.isabs(program) and os.path.isfile(program):
+        raise UsageError(f"--agent-command runs in the task's workspace. Name {program} by its full path.")
+    own = not shutil.which(program) or "/" in program
+    usual: dict[str, ToolName] = {"bash": "shell", "run": "shell"}
+    return Persona(name="command", command=command, requires=[] if own else [program], files=files, tool_names=usual)
