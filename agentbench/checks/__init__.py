@@ -1,0 +1,1 @@
+"""Verdicts on what a trial left behind."""

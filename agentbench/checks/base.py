@@ -1,11 +1,12 @@
 """What a check is, and what it gets to see."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple, Self
 
 import regex
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from agentbench.records.base import Record, Text
 from agentbench.records.files import Tree, overlay
@@ -22,6 +23,7 @@ class Outcome(NamedTuple):
     value: float | None
     """From 0 to 1 (a bool will do), or None when only a judge or a person can tell."""
     reason: str
+    tampered: bool = False
 
 
 @dataclass
@@ -36,6 +38,8 @@ class Evidence:
     checked: Tree = field(default_factory=dict)
     """What code is run on: the subject's work, with the fixture's own tests and the hidden files."""
     cell: "Cell | None" = None
+    tampered: list[str] = field(default_factory=list)
+    """Tests, or their configuration, that were changed without leave."""
 
     @property
     def answer(self) -> str:
@@ -70,6 +74,31 @@ class Check(Record):
         raise NotImplementedError
 
 
+class SandboxedCheck(Check):
+    """A check that runs the subject's code."""
+
+    runs_code: ClassVar[bool] = True
+    needs_fixture: ClassVar[bool] = True
+
+    timeout: Annotated[float, Field(gt=0)] = 120
+
+
+def some_of(names: Sequence[str], separator: str = ", ") -> str:
+    return separator.join(names[:3]) + (f"{separator}and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def last_lines(output: str) -> str:
+    """The end of a command's output, to follow a reason."""
+    lines = [line.strip() for line in output.split("\n") if line.strip()]
+    return f": {' / '.join(lines[-3:])[-400:]}" if lines else ""
+
+
+def _not_a_boolean(pattern: object) -> object:
+    if isinstance(pattern, bool):
+        raise ValueError("was read as a boolean, which loses its case. Put it in quotes")
+    return pattern
+
+
 def _compiles(pattern: str) -> str:
     try:
         regex.compile(pattern)
@@ -78,7 +107,7 @@ def _compiles(pattern: str) -> str:
     return pattern
 
 
-Pattern = Annotated[Text, AfterValidator(_compiles)]
+Pattern = Annotated[Text, BeforeValidator(_not_a_boolean), AfterValidator(_compiles)]
 
 
 def search(pattern: str, text: str) -> bool:

@@ -18,12 +18,8 @@ _STATEMENT = re.compile(
 _PROSE = re.compile(
     r"[^\sa-z_#)\]}\"']|(?!(?:for|while|if|elif|with|return|assert|raise|del|except)\b)[a-z']++ [a-z']++ \w"
 )
-_QUOTES_OLD_CODE = re.compile(
-    r"\b(?:original|buggy|broken|before|old|previous|wrong|incorrect)\b", re.IGNORECASE
-)
-_OFFERS_NEW_CODE = re.compile(
-    r"(?i)\b(?:fix|correct|after|new|updat|revis|improv|final|solution|replac|remov)"
-)
+_QUOTES_OLD_CODE = re.compile(r"\b(?:original|buggy|broken|before|old|previous|wrong|incorrect)\b", re.IGNORECASE)
+_OFFERS_NEW_CODE = re.compile(r"(?i)\b(?:fix|correct|after|new|updat|revis|improv|final|solution|replac|remov)")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _EXAMPLE_NAMES = {"print", "input", "exit", "__name__", "unittest", "doctest", "pytest"}
@@ -130,9 +126,7 @@ def _free(statement: ast.stmt) -> set[str]:
 def _without_examples(statements: list[ast.stmt], function: str) -> list[ast.stmt]:
     """Drops what only tries the function out, where a slip or an `input()` would break the import."""
     tainted = {function, *_EXAMPLE_NAMES}
-    needed = {function}.union(
-        *(_free(statement) for statement in statements if function in _bound(statement))
-    )
+    needed = {function}.union(*(_free(statement) for statement in statements if function in _bound(statement)))
     kept = []
     for statement in statements:
         uses, bound = _free(statement) & tainted, _bound(statement)

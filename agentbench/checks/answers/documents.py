@@ -113,9 +113,7 @@ def _document(said: str) -> Any:
     spans = list(_outermost(said))
     # Prose has brackets too, as in `[1]`, but seldom with a quotation inside.
     spans = [span for span in spans if '"' in span] or spans
-    if spans[1:] and re.fullmatch(
-        r"(?:[\s,]|or\b)*+", said.rpartition(spans[-1])[0].rpartition(spans[-2])[2]
-    ):
+    if spans[1:] and re.fullmatch(r"(?:[\s,]|or\b)*+", said.rpartition(spans[-1])[0].rpartition(spans[-2])[2]):
         raise ValueError("there are several documents in a row")
     return load(spans[-1] if spans else explicit or said)
 

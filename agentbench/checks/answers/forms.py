@@ -34,9 +34,7 @@ class Regex(Check):
         if not said:
             return Outcome(0, "no answer")
         answer = explicit_answer(said, firm=True)
-        forms = (
-            [answer, wording.plain(answer), f"FINAL ANSWER: {wording.plain(answer)}"] if answer else [said]
-        )
+        forms = [answer, wording.plain(answer), f"FINAL ANSWER: {wording.plain(answer)}"] if answer else [said]
         if any(search(self.pattern, form) for form in forms):
             return Outcome(1, f"matches {wording.shown(self.pattern)}")
         return Outcome(0, f"no match for {wording.shown(self.pattern)} in {wording.shown(forms[0])}")

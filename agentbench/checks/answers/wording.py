@@ -46,9 +46,7 @@ _CONTEXT = 80
 """How many characters on each side of a mention can bear on it. Bounded, so that time stays linear."""
 _MARKS = re.compile(r"[*_`\"$]")
 _NOT = r"(?:\b(?:not|never|no|non|neither|nor|cannot|hardly|isnt)|n't)"
-_FILLER = (
-    r"(?:an?|the|be|been|is|at|all|very|quite|even|longer|equal|to|considered|called|seem|look|(?!only)\w+ly)"
-)
+_FILLER = r"(?:an?|the|be|been|is|at|all|very|quite|even|longer|equal|to|considered|called|seem|look|(?!only)\w+ly)"
 _DENIED_BEFORE = re.compile(
     rf"(?:{_NOT}|\b(?:far from|rather than|instead of|anything but|except|other than|fails? to be))"
     rf"(?: +{_FILLER}\b){{0,3}}(?:-| *)['(\[]?$|(?:≠|!=|\\neq?) *$"
@@ -60,9 +58,7 @@ _DENIED_AFTER = re.compile(
     r"|(?:is|would be|was) +(?:wrong|incorrect|ruled out|not +(?:it|right|correct|the answer))\b)",
     re.IGNORECASE,
 )
-_DOUBT = (
-    r"maybe|perhaps|possibly|alternatively|(?:might|may|could) (?:also |well )?be|not (?:sure|certain)|unsure"
-)
+_DOUBT = r"maybe|perhaps|possibly|alternatively|(?:might|may|could) (?:also |well )?be|not (?:sure|certain)|unsure"
 _HEDGED_BEFORE = re.compile(
     rf"\b(?:{_DOUBT}|whether)\b[^.;!?\n]*$|\b(?:either|or)(?: +{_FILLER}\b){{0,2}} *['(\[]?$"
     r"|\b(?:if|suppose|assume|assuming) (?:it|the (?:final )?answer) is *$",
@@ -136,6 +132,4 @@ def uncommitted(answer: str) -> Outcome:
 
 
 def unclear(answer: str, expected: str) -> Outcome:
-    return Outcome(
-        None, f"mentions {shown(expected)}, but no rule can tell if that is its answer: {shown(answer)}"
-    )
+    return Outcome(None, f"mentions {shown(expected)}, but no rule can tell if that is its answer: {shown(answer)}")

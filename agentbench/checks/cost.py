@@ -1,0 +1,16 @@
+"""What an answer cost."""
+
+from pydantic import NonNegativeFloat
+
+from agentbench.checks.base import Check, Evidence, Outcome
+
+
+class Cost(Check):
+    """Its value falls from 1 for a free answer to 0 for one that costs `most` US dollars."""
+
+    most: NonNegativeFloat
+
+    def run(self, evidence: Evidence) -> Outcome:
+        cost = evidence.metrics.get("cost_usd", 0)
+        value = max(0, 1 - cost / self.most) if self.most else float(not cost)
+        return Outcome(value, f"cost ${cost:.5g} against ${self.most:.5g}")
