@@ -1,0 +1,155 @@
+"""Which servers there are, and which of them has a model."""
+
+import os
+from dataclasses import dataclass, field
+
+from agentbench.errors import UsageError, suggest
+from agentbench.records.run import Config
+from agentbench.records.subject import Box, Model, Target
+from agentbench.runner.parallel import in_parallel
+from agentbench.runner.targets_file import TargetsFile, find_targets_file
+from agentbench.servers.address import Address
+from agentbench.servers.detect import connect, usual_urls
+from agentbench.servers.faults import Fault
+from agentbench.servers.hosted import VENDORS
+from agentbench.servers.server import Server
+
+KEY_VARIABLE = "AGENTBENCH_API_KEY"
+THIS_MACHINE = "this machine"
+
+
+@dataclass
+class Contact:
+    target: Target
+    address: Address
+    server: Server | None = None
+    problem: str | None = None
+
+    def reach(self) -> None:
+        if self.target.box.busy:
+            self.problem = "its box is marked busy"
+            return
+        try:
+            server = connect(self.address, self.target.vendor)
+            server.models  # noqa: B018 - a server counts as reached once it has listed them
+            self.server = server
+        except Fault as fault:
+            self.problem = fault.detail or str(fault)
+
+    def find(self, name: str) -> Model | None:
+        return self.server.find(name) if self.server else None
+
+    def describe(self, model: Model) -> Model:
+        try:
+            return self.server.describe(model) if self.server else model
+        except Fault:
+            return model
+
+
+@dataclass
+class Roster:
+    contacts: list[Contact] = field(default_factory=list)
+    file: TargetsFile | None = None
+    discovered: bool = False
+
+    @classmethod
+    def gather(cls, config: Config) -> "Roster":
+        """The servers of --base-url, else of the targets file, else those on this machine's usual ports."""
+        if config.base_url and config.config:
+            raise UsageError("--base-url and --config both name the servers. Give one of them.")
+        file = None if config.base_url else find_targets_file(config.config)
+        if file:
+            contacts = [Contact(target, Address.of(target)) for target in file.resolved()]
+        else:
+            keyed = len(config.base_url) == 1
+            urls = config.base_url or usual_urls()
+            contacts = list({each.target.url: each for each in (contact_at(url, keyed) for url in urls)}.values())
+        roster = cls(contacts, file, discovered=not (file or config.base_url))
+        roster.reach()
+        for contact in contacts if config.base_url else []:
+            if contact.problem:
+                raise UsageError(
+                    f"Can't use the server: {contact.problem.rstrip('.')}.\nStart it, or correct --base-url."
+                )
+        return roster
+
+    def reach(self) -> None:
+        in_parallel(Contact.reach, self.contacts, threads=32)
+
+    def survey(self) -> list[tuple[Contact, Model]]:
+        """Every model on every server, with all that can be learnt without loading it."""
+        listed = [(contact, model) for contact in self.contacts if contact.server for model in contact.server.models]
+        return in_parallel(lambda pair: (pair[0], pair[0].describe(pair[1])), listed, threads=8)
+
+    def contact(self, target: str | None) -> Contact | None:
+        return next((each for each in self.contacts if each.target.name == target), None)
+
+    def hosts_of(self, name: str) -> list[tuple[Contact, Model]]:
+        """A name that a local server lists always wins over a vendor's prefix."""
+        found = [(each, model) for each in self.contacts if not each.target.vendor and (model := each.find(name))]
+        if found:
+            return found[:1] if self.discovered else found
+        vendor = name.partition("/")[0]
+        if "/" in name and vendor in VENDORS:
+            contact = self._vendor(vendor, name)
+            if model := contact.find(name):
+                return [(contact, model)]
+            raise self.not_found(name, [contact])
+        raise self.not_found(name, self.contacts)
+
+    def not_found(self, name: str, contacts: list[Contact]) -> UsageError:
+        servers = [contact.server for contact in contacts if contact.server]
+        if not servers:
+            return self.nobody()
+        known = [model.name for server in servers for model in server.models]
+        places = ", ".join(server.address.url for server in servers)
+        return UsageError(
+            f"There is no model `{name}` at {places}. {suggest(name, known)}\n{servers[0].how_to_get(name)}"
+        )
+
+    def nobody(self) -> UsageError:
+        if self.file:
+            causes = "; ".join(f"{each.target.name}: {each.problem}" for each in self.contacts)
+            return UsageError(
+                f"No target can be asked for its models ({causes}).\nStart one, or list the model in the targets file."
+            )
+        tried = ", ".join(contact.target.name for contact in self.contacts) or "any port"
+        keyless = next((each.problem for each in self.contacts if "wants a key" in (each.problem or "")), None)
+        fix = (
+            f"{keyless}." if keyless else "Start one, for example with `ollama serve`, or point to it with --base-url."
+        )
+        return UsageError(f"No model server answers at {tried}.\n{fix}")
+
+    def close(self) -> None:
+        for contact in self.contacts:
+            if contact.server:
+                contact.server.http.close()
+
+    def _vendor(self, vendor: str, name: str) -> Contact:
+        if contact := next((each for each in self.contacts if each.target.vendor == vendor), None):
+            return contact
+        target = VENDORS[vendor].target()
+        if not os.environ.get(target.key_variable or "", "").strip():
+            raise UsageError(
+                f"No server here lists `{name}`, and {target.key_variable} is not set. Set it to use {vendor}."
+            )
+        contact = Contact(target, Address.of(target))
+        contact.reach()
+        if contact.problem:
+            raise UsageError(
+                f"Can't use {vendor}: {contact.problem.rstrip('.')}.\nCheck {target.key_variable} and the network."
+            )
+        self.contacts.append(contact)
+        return contact
+
+
+def contact_at(url: str, keyed: bool) -> Contact:
+    address = Address.parse(url)
+    box = Box(id=THIS_MACHINE if address.loopback else address.host)
+    target = Target(
+        name=address.url.partition("://")[2],
+        url=address.url,
+        box=box,
+        key_variable=KEY_VARIABLE if keyed else None,
+    )
+    return Contact(target, Address.of(target, url))
