@@ -81,10 +81,7 @@ def test_the_offered_function_is_found(reply):
 
 
 def test_a_broken_last_attempt_is_not_replaced_by_an_earlier_one():
-    assert (
-        code_of(f"{fenced(GOOD)}Better:\n{fenced('def double(n) return')}", "double")
-        == "def double(n) return"
-    )
+    assert code_of(f"{fenced(GOOD)}Better:\n{fenced('def double(n) return')}", "double") == "def double(n) return"
 
 
 @pytest.mark.parametrize("reply", ["", "I would rather not.", f"<think>{fenced(GOOD)}"])

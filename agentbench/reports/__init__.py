@@ -1,0 +1,1 @@
+"""Every view of a run, drawn from one summary."""
