@@ -6,7 +6,7 @@ from agentbench.reports.files import write_atomically
 from agentbench.reports.formats import render
 from agentbench.store.store import Store
 
-FORMATS = ("json", "md")
+FORMATS = ("json", "md", "html")
 
 
 def report_of(store: Store) -> Report:
