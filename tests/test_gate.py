@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from agentbench.analysis.gate import MAX_DEPTH, MAX_LENGTH, Gate
 from agentbench.errors import UsageError
+from agentbench.records.gate import MAX_DEPTH, MAX_LENGTH, Gate
 
 VALUES = {"score": 12.0, "errors": 0, "solve_rate": 0.8, "tier": "Full Agentic", "p95.wall-ms": -1500}
 SIGNS = {">=": "ge", "<=": "le", ">": "gt", "<": "lt", "==": "eq", "!=": "ne"}

@@ -1,9 +1,9 @@
 """Holds results to the conditions of `--require`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from agentbench.analysis.gate import Gate
 from agentbench.errors import UsageError, suggest
+from agentbench.records.gate import Gate, Values
 from agentbench.records.report import Result
 
 FIELDS = (
@@ -11,7 +11,9 @@ FIELDS = (
     *("duration_s", "tool_calls", "context", "subject", "model", "agent", "suite"),
 )
 METRICS = ("tokens_per_s", "first_token_s", "prompt_tokens", "completion_tokens", "turns")
-NAMES = (*FIELDS, "low", "high", *METRICS)
+NAMES = (*FIELDS, "low", "high", "invalid_share", *METRICS)
+ALL_VALID = "invalid_share == 0"
+"""What a command's `--require`, which holds for each run, comes to for its result."""
 
 
 def parse_gates(texts: Iterable[str], names: Iterable[str] = NAMES) -> list[Gate]:
@@ -27,16 +29,14 @@ def parse_gates(texts: Iterable[str], names: Iterable[str] = NAMES) -> list[Gate
 def values_of(result: Result) -> dict[str, float | str | None]:
     low, high = result.interval or (None, None)
     values = {name: result.metrics.get(name) for name in METRICS} | {"low": low, "high": high}
-    return values | {name: getattr(result, name) for name in FIELDS}
+    return values | {"invalid_share": invalid_share(result)} | {name: getattr(result, name) for name in FIELDS}
 
 
-def unmet(gates: list[Gate], name: str, values: Mapping[str, float | str | None]) -> list[str]:
-    def shown(value: float | str | None) -> str:
-        return "not measured" if value is None else value if isinstance(value, str) else f"{value:.4g}"
+def invalid_share(result: Result) -> float | None:
+    """Of a command's runs."""
+    valid = sum(task.solved for task in result.tasks)
+    return (result.trials - valid) / result.trials if result.kind == "command" and result.trials else None
 
-    return [
-        f"{name} fails `{gate.text}`: "
-        + ", ".join(f"{each} is {shown(values.get(each))}" for each in sorted(gate.names))
-        for gate in gates
-        if not gate.holds(values)
-    ]
+
+def unmet(gates: list[Gate], name: str, values: Values) -> list[str]:
+    return [f"{name} fails {gate.shortfall(values)}" for gate in gates if not gate.holds(values)]

@@ -47,6 +47,10 @@ class Gate:
         """Whether the condition is true whatever the missing values might be."""
         return self._test(values) is True
 
+    def shortfall(self, values: Values) -> str:
+        """The condition, and the values that it was held to."""
+        return f"`{self.text}`: " + ", ".join(f"{name} is {_shown(values.get(name))}" for name in sorted(self.names))
+
 
 class _Token(NamedTuple):
     kind: str | None
@@ -134,6 +138,10 @@ class _Parser:
             f"Can't read --require {_quoted(self.text)}: {cause}.\n"
             'Write it like this, quotes included: --require "score >= 12 and errors == 0"'
         )
+
+
+def _shown(value: float | str | None) -> str:
+    return "not measured" if value is None else value if isinstance(value, str) else f"{value:.7g}"
 
 
 def _quoted(text: str) -> str:
