@@ -129,7 +129,7 @@ class Toolchain:
 
 
 def _installation(program: Path) -> Iterator[Path]:
-    """The program and the libraries installed with it, through each link. Nothing is run to find them."""
+    """The program and the libraries installed with it, through each link and interpreter. Nothing is run."""
     for _ in range(16):
         yield program
         prefix = program.parent.parent
@@ -143,9 +143,21 @@ def _installation(program: Path) -> Iterator[Path]:
                 for home in (Path(value.strip()) for key, _, value in lines if key.strip() == "home"):
                     if not (home.parent / "pyvenv.cfg").exists():
                         yield from _installation(home / "python3")
-        if not program.is_symlink():
+        if program.is_symlink():
+            program = Path(os.path.normpath(program.parent / program.readlink()))
+        elif (words := shebang(program)) and words[0].startswith("/") and shutil.which(words[0]):
+            program = Path(words[0])
+        else:
             return
-        program = Path(os.path.normpath(program.parent / program.readlink()))
+
+
+def shebang(script: Path) -> list[str]:
+    """The interpreter that a script's first line names, and its arguments."""
+    if not (script.is_file() and os.access(script, os.R_OK)):
+        return []
+    with script.open("rb") as file:
+        line = file.readline(512)
+    return os.fsdecode(line[2:]).split() if line.startswith(b"#!") and b"\0" not in line else []
 
 
 @dataclass

@@ -12,7 +12,6 @@ from typing import Any, Self
 
 from agentbench.records.suite import Limits
 from agentbench.records.trial import Attempt, Message, Stop
-from agentbench.servers.deadline import Cancelled
 from agentbench.servers.exchange import PartialCall, Reply, Request, clean
 from agentbench.servers.faults import Fault, Kind
 from agentbench.servers.http import MAX_REPLY_BYTES
@@ -39,7 +38,7 @@ class Endpoint:
         self._connections: set[socket.socket] = set()
         self._logged: set[tuple[int, str]] = set()
         self._open = True
-        self._fault: Fault | None = None
+        self._fault: Exception | None = None
         self._limit: Stop | None = None
 
     def __enter__(self) -> Self:
@@ -60,9 +59,12 @@ class Endpoint:
             deadline.allowed_s = allowed_s
 
     def outcome(self, timed_out: bool) -> Stop:
-        """How the trial ended. Raises the server's Fault if there was one."""
-        if self._fault and (timed_out or self._fault.kind is not Kind.TIMEOUT):
-            return self._conversation.stop_for(self._fault)
+        """How the trial ended. Raises whatever went wrong that was not the subject's fault."""
+        if fault := self._fault:
+            if not isinstance(fault, Fault) or fault.kind not in STOPS:
+                raise fault
+            if fault.kind is Kind.TIMEOUT and timed_out:
+                return self._conversation.stop_for(fault)
         return "timeout" if timed_out else self._limit or "finished"
 
     def _accept(self) -> None:
@@ -76,7 +78,7 @@ class Endpoint:
             threading.Thread(target=self._serve, args=[connection], daemon=True).start()
 
     def _serve(self, connection: socket.socket) -> None:
-        with connection, contextlib.suppress(OSError, ValueError, Cancelled):
+        with connection, contextlib.suppress(OSError, ValueError):
             _Handler(connection, ("127.0.0.1", 0), self)  # type: ignore[arg-type]
         self._connections.discard(connection)
 
@@ -88,27 +90,38 @@ class Endpoint:
         try:
             asked = json.loads(clean(json.dumps(json.loads(body), ensure_ascii=False)))
             request = self._request(asked)
+            offered = _required_arguments(request.tools)
         except MALFORMED as error:
             return _error(400, f"This is not a chat request: {error!a}")
         with self._one_at_a_time:
             if not self._open:
                 return _error(400, "The trial has ended.")
             if self._attempt.metrics.get("turns", 0) >= (self._assignment.limits.max_turns or 0):
-                self._fault, self._limit = None, "turn_limit"
+                # An agent that kept sending a prompt too long for the window failed for that reason.
+                self._limit = self._limit if self._limit == "context_full" else "turn_limit"
                 return self._end("The trial's turns are used up.")
             self._log(request.messages)
             try:
                 reply = self._conversation.ask(request)
-            except Fault as fault:
-                self._fault = fault
-                if fault.kind not in STOPS:
-                    return self._end(str(fault))
-                # The agent may recover, as by shortening its history. The turn still counts.
-                full = fault.kind is Kind.CONTEXT_FULL
-                return _error(400, str(fault), "context_length_exceeded" if full else "invalid_output")
+            except Exception as error:
+                return self._failed(error)
             self._fault, self._limit = None, self._conversation.limit_reached(reply)
-            self._note(reply.message)
+            self._note(reply.message, offered)
         return _completion(reply, request.model, streamed=bool(asked.get("stream")))
+
+    def _failed(self, error: Exception) -> Answer:
+        self._fault = error
+        if not isinstance(error, Fault) or error.kind not in STOPS:
+            # The cause is for the user alone: it can name the server.
+            return self._end("The model's server failed.")
+        # The agent may recover, as by shortening its history. The turn still counts.
+        if error.kind is not Kind.TIMEOUT:
+            self._limit = STOPS[error.kind]
+        if error.kind is not Kind.CONTEXT_FULL:
+            return _error(400, error.kind.description, "invalid_output")
+        # Clients know an overflow by these words.
+        size = f"{self._assignment.context} tokens" if self._assignment.context else "less than this prompt"
+        return _error(400, f"This model's maximum context length is {size}.", "context_length_exceeded")
 
     def _end(self, why: str) -> Answer:
         self._open = False
@@ -118,6 +131,8 @@ class Endpoint:
     def _request(self, asked: dict[str, Any]) -> Request:
         """The model, context and limits are the run's. The agent's sampling counts where the run set none."""
         messages = [_read_message(message) for message in asked["messages"]]
+        if not messages:
+            raise ValueError("it has no messages")
         names = {call.id: call.name for message in messages for call in message.calls}
         for message in messages:
             message.tool = names.get(message.call_id or "")
@@ -131,12 +146,13 @@ class Endpoint:
                 self._logged.add((place, message.content))
                 self._attempt.trace.transcript.append(message)
 
-    def _note(self, message: Message) -> None:
+    def _note(self, message: Message, offered: dict[str, set[str]]) -> None:
         attempt, persona = self._attempt, self._assignment.subject.persona
         assert persona
         attempt.trace.transcript.append(message)
         for call in message.calls:
-            if call.malformed is None:
+            # As in the built-in loop, a call that can't be carried out is no use of a tool.
+            if call.malformed is None and call.name in offered and offered[call.name] <= call.arguments.keys():
                 attempt.trace.tools_used.append(persona.tool_names.get(call.name, call.name))
             else:
                 attempt.count("bad_arguments")
@@ -165,6 +181,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
+
+
+def _required_arguments(tools: list[dict[str, Any]]) -> dict[str, set[str]]:
+    functions = [tool["function"] for tool in tools]
+    return {each["name"]: set((each.get("parameters") or {}).get("required") or []) for each in functions}
 
 
 def _read_message(wire: dict[str, Any]) -> Message:

@@ -8,11 +8,18 @@ from pathlib import Path
 
 from agentbench.errors import UsageError, suggest
 from agentbench.records.subject import Persona, ToolName
+from agentbench.sandbox.policy import shebang
 from agentbench.suites.document import Document, read_bytes
 
 BUNDLED = Path(__file__).with_name("personas")
 MAX_BYTES = 2**20
 _FRONT_MATTER = re.compile(r"\s*?---[ \t]*\n(?P<settings>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+# What a command can start with that is not on the user's PATH: the shell's own words, and the sandbox's Python.
+_PROVIDED = {
+    *("cd", "exec", "exit", "export", "eval", "set", "source", ".", "read", "command", "time", "trap", "ulimit"),
+    *("if", "for", "while", "until", "case", "python", "python3", "pytest"),
+}
+_USUAL_TOOL_NAMES: dict[str, ToolName] = {"bash": "shell", "run": "shell"}
 
 
 def persona_names() -> list[str]:
@@ -56,13 +63,25 @@ def load_persona(name: str) -> Persona:
 def command_persona(command: str) -> Persona:
     """For `--agent-command`. The sandbox is shown the command's program, and the files that it names."""
     try:
-        words = [os.path.expanduser(word) for word in shlex.split(command)]
+        words = shlex.split(command)
     except ValueError:
         words = command.split()
     program = next((word for word in words if not re.match(r"\w+=", word)), "")
+    if not program:
+        raise UsageError("--agent-command names no program. Give the command that starts your agent.")
+    for word in words:
+        elsewhere = word.startswith("~/") or (word == program and "/" in word and not os.path.isabs(word))
+        if elsewhere and os.path.isfile(path := os.path.abspath(os.path.expanduser(word))):
+            raise UsageError(f"--agent-command runs in the task's workspace, with its own home. Write {path} in full.")
+    if os.path.isabs(program) and not shutil.which(program):
+        raise UsageError(f"--agent-command: there is no program at {program}. Fix the path, or `chmod +x` it.")
     files = [word for word in words if os.path.isabs(word) and os.path.isfile(word)]
-    if "/" in program and not os.path.isabs(program) and os.path.isfile(program):
-        raise UsageError(f"--agent-command runs in the task's workspace. Name {program} by its full path.")
-    own = not shutil.which(program) or "/" in program
-    usual: dict[str, ToolName] = {"bash": "shell", "run": "shell"}
-    return Persona(name="command", command=command, requires=[] if own else [program], files=files, tool_names=usual)
+    names = [program, *_run_through_env(shutil.which(program))]
+    requires = [name for name in names if re.fullmatch(r"[\w.+-]+", name) and name not in _PROVIDED]
+    return Persona(name="command", command=command, requires=requires, files=files, tool_names=_USUAL_TOOL_NAMES)
+
+
+def _run_through_env(script: str | None) -> list[str]:
+    """The `node` of `#!/usr/bin/env node`, which the sandbox's PATH must then have."""
+    first, *rest = (shebang(Path(script)) if script else []) or [""]
+    return [word for word in rest if not word.startswith("-")][:1] if first.endswith("/env") else []
