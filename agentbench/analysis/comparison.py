@@ -1,16 +1,39 @@
 """Two results side by side, task by task."""
 
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from agentbench.analysis.describe import bootstrap_difference, describe
 from agentbench.analysis.intervals import difference
+from agentbench.analysis.requirements import invalid_share
 from agentbench.analysis.result import samples_of
+from agentbench.analysis.series import series_of, time_name
 from agentbench.records.base import Record
+from agentbench.records.command import Goal
 from agentbench.records.report import Result, TaskResult
 from agentbench.records.trial import Trial
 
 FEWEST_VALUES = 5
 """Below this, a bootstrap interval is too narrow to claim a difference."""
+Letter = Literal["a", "b"]
+
+
+@dataclass
+class Contender:
+    result: Result
+    trials: list[Trial]
+    """They may be those of its whole run."""
+    goals: Mapping[str, Goal] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+
+    def measured(self, invalid_too: bool = False) -> list[Trial]:
+        """Of a command, only the valid runs: failing fast is not being fast."""
+        result = self.result
+        own = (trial for trial in self.trials if (trial.subject, trial.suite) == (result.subject, result.suite))
+        valid_only = result.kind == "command" and not invalid_too
+        return [trial for trial in own if (trial.solved if valid_only else trial.status != "error")]
 
 
 class Lead(Record):
@@ -39,6 +62,9 @@ class Shift(Record):
     change: float | None
     """As a share of the first."""
     interval: tuple[float, float] | None
+    goal: Goal | None = None
+    better: Letter | None = None
+    """By its goal, where the interval leaves out 0."""
 
     @property
     def clear(self) -> bool:
@@ -60,24 +86,11 @@ class Comparison(Record):
     a: Side
     b: Side
     verdict: str
-    better: Literal["a", "b"] | None
+    better: Letter | None
     total: Lead | None
     tasks: list[Lead]
     metrics: list[Shift]
     warnings: list[str]
-
-    def values(self) -> dict[str, float | str | None]:
-        """What `--require` can name. A bare metric is the second side's mean."""
-        values: dict[str, float | str | None] = {shift.name: shift.b["mean"] for shift in self.metrics}
-        for shift in self.metrics:
-            low, high = shift.interval or (None, None)
-            parts = {"difference": shift.difference, "change": shift.change, "low": low, "high": high}
-            values |= {f"{shift.name}.{part}": value for part, value in parts.items()}
-        names = ("a.score", "b.score", "score", "difference", "low", "high")
-        total = self.total
-        scores = (total.a, total.b, total.b, total.difference, *total.interval) if total else (None,) * len(names)
-        own = {"tier": self.b.tier, "errors": self.b.errors, "invalid_share": self.b.invalid_share}
-        return own | dict(zip(names, scores, strict=True)) | values
 
 
 def lead(ahead: Result, behind: Result) -> Lead | None:
@@ -96,33 +109,57 @@ def pair_up(first: list[Result], second: list[Result]) -> list[tuple[Result, Res
     return [(a, b) for a, b in pairs if one_suite_each or a.suite == b.suite]
 
 
-def compare(a: Result, a_trials: list[Trial], b: Result, b_trials: list[Trial], seed: int = 0) -> Comparison:
-    """The trials may be those of each side's whole run."""
-    timed = a.kind == b.kind == "command"
+def compare(first: Contender, second: Contender, seed: int = 0) -> Comparison:
+    a, b = first.result, second.result
+    timed = b.kind == "command"
     pairs = [] if timed else _shared(a, b)
     total = _lead("total", pairs) if pairs else None
-    metrics = _shifts(_measured(a, a_trials), _measured(b, b_trials), seed=seed)
-    warnings = []
-    if not timed and (a.suite, a.suite_digest) != (b.suite, b.suite_digest):
-        warnings.append(
-            f"The suites differ ({a.suite} {a.suite_digest[:8]} and {b.suite} {b.suite_digest[:8]}), "
-            "so tasks with the same id may not be the same task."
-        )
-    if not timed and len(pairs) < max(len(a.tasks), len(b.tasks)):
-        warnings.append(f"Only the {len(pairs)} tasks that both have a score for are compared.")
-    if a.hardware != b.hardware:
-        warnings.append("The hardware differs, so timings do too.")
+    metrics = _shifts(first, second, seed)
+    sides = _side(a), _side(b)
     names = (a.subject, b.subject) if a.subject != b.subject else (f"{a.subject} in {a.run}", f"{b.subject} in {b.run}")
+    if timed:
+        better, verdict = _on_goals(metrics, sides, *names)
+    else:
+        better = ("b" if total.difference > 0 else "a") if total and total.clear else None
+        verdict = _on_scores(total, *names)
     return Comparison(
-        a=_side(a),
-        b=_side(b),
-        verdict=_in_words(total, metrics, *names),
-        better=("b" if total.difference > 0 else "a") if total and total.clear else None,
+        a=sides[0],
+        b=sides[1],
+        verdict=verdict,
+        better=better,
         total=total,
         tasks=[_lead(pair[0].title, [pair]) for pair in pairs],
         metrics=metrics,
-        warnings=warnings,
+        warnings=list(_warnings(first, second, len(pairs))),
     )
+
+
+def shared_time_name(first: Contender, second: Contender) -> str | None:
+    everything = (trial for side in (first, second) for trial in side.measured(invalid_too=True))
+    return time_name(everything) if second.result.kind == "command" else None
+
+
+def _warnings(first: Contender, second: Contender, shared_tasks: int) -> Iterator[str]:
+    a, b = first.result, second.result
+    timed = b.kind == "command"
+    if (a.suite, a.suite_digest) != (b.suite, b.suite_digest):
+        yield (
+            f"The suites differ ({a.suite} {a.suite_digest[:8]} and {b.suite} {b.suite_digest[:8]}), "
+            "so tasks with the same id may not be the same task."
+        )
+    if not timed and shared_tasks < max(len(a.tasks), len(b.tasks)):
+        yield f"Only the {shared_tasks} tasks that both have a score for are compared."
+    if invalid_share(a) or invalid_share(b):
+        yield "Only valid runs are compared, and they may be the easier ones."
+    if a.hardware != b.hardware:
+        yield "The hardware differs, so timings do too."
+    yield from (f"{letter} is incomplete." for letter, side in (("A", a), ("B", b)) if not side.complete)
+    for name in _in_other_units(first, second):
+        yield f"{name} is not compared: it is in {first.units[name]} for A, and in {second.units[name]} for B."
+
+
+def _in_other_units(first: Contender, second: Contender) -> list[str]:
+    return [name for name, unit in first.units.items() if second.units.get(name, unit) != unit]
 
 
 def _shared(a: Result, b: Result) -> list[tuple[TaskResult, TaskResult]]:
@@ -139,60 +176,80 @@ def _lead(name: str, pairs: list[tuple[TaskResult, TaskResult]]) -> Lead:
     return Lead(name=name, a=a, b=b, max_score=most, tasks=len(pairs), difference=gap, interval=(low, high))
 
 
-def _measured(result: Result, trials: list[Trial]) -> list[Trial]:
-    """Of a command, only the valid runs: failing fast is not being fast."""
-    own = (trial for trial in trials if (trial.subject, trial.suite) == (result.subject, result.suite))
-    return [trial for trial in own if (trial.solved if result.kind == "command" else trial.status != "error")]
+def _shifts(first: Contender, second: Contender, seed: int) -> list[Shift]:
+    time = shared_time_name(first, second)
+    goals: Mapping[str, Goal] = {**first.goals, **second.goals} or ({time: "minimize"} if time else {})
+    before, after = (series_of(side.measured(), time) for side in (first, second))
+    return [
+        _shift(name, list(before[name].values()), list(after[name].values()), goals.get(name), seed)
+        for name in before
+        if name in after and name not in _in_other_units(first, second)
+    ]
 
 
-def _shifts(*sides: list[Trial], seed: int) -> list[Shift]:
-    first, second = ([{"duration_s": trial.duration_s} | trial.metrics for trial in side] for side in sides)
-    shifts = []
-    for name in dict.fromkeys(name for metrics in first for name in metrics):
-        a, b = ([metrics[name] for metrics in side if name in metrics] for side in (first, second))
-        if b:
-            before, after = describe(a), describe(b)
-            gap = after.mean - before.mean
-            interval = bootstrap_difference(a, b, seed) if min(len(a), len(b)) >= FEWEST_VALUES else None
-            change = gap / abs(before.mean) if before.mean else None
-            shifts.append(
-                Shift(
-                    name=name,
-                    a=before._asdict(),
-                    b=after._asdict(),
-                    difference=gap,
-                    change=change,
-                    interval=interval,
-                )
-            )
-    return shifts
+def _shift(name: str, a: list[float], b: list[float], goal: Goal | None, seed: int) -> Shift:
+    before, after = describe(a), describe(b)
+    gap = after.mean - before.mean
+    change = gap / abs(before.mean) if before.mean else math.inf
+    interval = bootstrap_difference(a, b, seed) if min(len(a), len(b)) >= FEWEST_VALUES else None
+    if interval and math.isclose(before.mean, after.mean, rel_tol=1e-12):
+        # Means of one constant can differ in their last bit, which is no difference.
+        gap, change, interval = 0, 0 if before.mean else math.inf, (min(interval[0], 0), max(interval[1], 0))
+    shift = Shift(
+        name=name,
+        a=before._asdict(),
+        b=after._asdict(),
+        difference=gap,
+        change=change if math.isfinite(change) else None,
+        interval=interval,
+        goal=goal,
+    )
+    if goal and shift.clear:
+        shift.better = "b" if (gap > 0) == (goal == "maximize") else "a"
+    return shift
 
 
 def _side(result: Result) -> Side:
-    timed = result.kind == "command" and result.trials
-    valid = sum(task.solved for task in result.tasks)
     return Side(
         run=result.run,
         subject=result.subject,
         suite=result.suite,
         trials=result.trials,
         errors=result.errors,
-        invalid_share=1 - valid / result.trials if timed else None,
+        invalid_share=invalid_share(result),
         tier=result.tier,
     )
 
 
-def _in_words(total: Lead | None, metrics: list[Shift], a: str, b: str) -> str:
+def _on_goals(metrics: list[Shift], sides: tuple[Side, Side], a: str, b: str) -> tuple[Letter | None, str]:
+    """A command is better if it wins on some goal, loses on none, and is valid at least as often."""
+    shares = [1 if side.invalid_share is None else side.invalid_share for side in sides]
+    if 1 in shares:
+        return None, f"Nothing can be compared: {b if shares[1] == 1 else a} has no valid run."
+    if not any(shift.interval for shift in metrics):
+        return None, f"Too few valid runs to tell {a} and {b} apart. Each side needs at least {FEWEST_VALUES}."
+    moved = ", ".join(_movement(each) for each in metrics if each.clear)
+    if not moved:
+        return None, f"No difference between {a} and {b} shows in their valid runs."
+    facts, winners = f"For {b} against {a}, {moved}.", {each.better for each in metrics if each.better}
+    if len(winners) != 1:
+        return None, facts
+    (winner,) = winners
+    ahead, behind = (b, a) if winner == "b" else (a, b)
+    if shares[winner == "b"] > shares[winner == "a"]:
+        return None, f"{facts} But more of the runs of {ahead} were invalid, so neither is plainly better."
+    return winner, f"{ahead} is better than {behind}. {facts}"
+
+
+def _movement(shift: Shift) -> str:
+    size = f"{abs(shift.change):.1%} " if shift.change else ""
+    judged = {"a": " (worse)", "b": " (better)", None: ""}[shift.better]
+    return f"{shift.name} is {size}{'higher' if shift.difference > 0 else 'lower'}{judged}"
+
+
+def _on_scores(total: Lead | None, a: str, b: str) -> str:
     if total is None:
-        if moved := [
-            f"{each.name} is {'higher' if each.difference > 0 else 'lower'}" for each in metrics if each.clear
-        ]:
-            return f"For {b} against {a}, {', '.join(moved)}."
-        return (
-            f"No difference between {a} and {b} shows in these trials."
-            if metrics
-            else f"{a} and {b} have nothing to compare."
-        )
+        return f"{a} and {b} have no task that both have a score for."
     low, high = total.interval
     if total.clear:
         better, worse = (b, a) if total.difference > 0 else (a, b)

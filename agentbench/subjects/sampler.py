@@ -4,7 +4,8 @@ import contextlib
 import threading
 import time
 from collections import deque
-from typing import NamedTuple, Self
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
 
 import psutil
 
@@ -21,15 +22,26 @@ class Sample(NamedTuple):
 def listener_on(port: int) -> psutil.Process | None:
     """The process that listens on a TCP port of this machine, if this user may see it."""
     with contextlib.suppress(psutil.Error):
-        for connection in psutil.net_connections("tcp"):
-            if (
-                connection.status == psutil.CONN_LISTEN
-                and connection.laddr
-                and connection.laddr.port == port
-                and connection.pid
-            ):
-                return psutil.Process(connection.pid)
+        for pid, connection in _connections():
+            if pid and connection.status == psutil.CONN_LISTEN and connection.laddr.port == port:
+                return psutil.Process(pid)
     return None
+
+
+def _connections() -> Iterator[tuple[int | None, Any]]:
+    try:
+        yield from ((each.pid, each) for each in psutil.net_connections("tcp"))
+    except psutil.AccessDenied:
+        # macOS shows the whole machine's only to root.
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error):
+                yield from ((process.pid, each) for each in process.net_connections("tcp"))
+
+
+class _Reading(NamedTuple):
+    time: float
+    cpu_s: float
+    memory_mb: float
 
 
 class Sampler:
@@ -37,14 +49,17 @@ class Sampler:
         self.processes = processes
         self.ended: set[str] = set()
         """The names of those that have died."""
+        self.first: dict[str, Sample] = {}
+        """When each was first seen, and its memory then."""
         self._interval_s = interval_s
         self._samples: dict[str, deque[Sample]] = {name: deque(maxlen=MOST_SAMPLES) for name in processes}
-        self._last: dict[str, tuple[float, dict[int, float]]] = {}
+        self._readings: dict[str, deque[_Reading]] = {name: deque(maxlen=2) for name in processes}
         self._lock = threading.Lock()
         self._stop = threading.Event()
 
     def __enter__(self) -> Self:
         if self.processes:
+            self.sample()
             threading.Thread(target=self._keep_sampling, daemon=True).start()
         return self
 
@@ -60,34 +75,40 @@ class Sampler:
         """Take one now. The first only sets the point that CPU use is measured from."""
         with self._lock:
             for name, process in self.processes.items():
-                if name not in self.ended:
-                    self._sample(name, process)
+                if name not in self.ended and (reading := _read(process)):
+                    self._add(name, reading)
+                else:
+                    self.ended.add(name)
 
     def _keep_sampling(self) -> None:
-        self.sample()
         while not self._stop.wait(self._interval_s):
             self.sample()
 
-    def _sample(self, name: str, root: psutil.Process) -> None:
-        cpu: dict[int, float] = {}
-        memory = 0
-        try:
-            family = [] if root.status() == psutil.STATUS_ZOMBIE else [root, *root.children(recursive=True)]
-        except psutil.Error:
-            family = []
-        for process in family:
-            with contextlib.suppress(psutil.Error), process.oneshot():
-                # With the children that it has waited for, so that short-lived ones count too.
-                cpu[process.pid] = sum(process.cpu_times()[:4])
-                memory += process.memory_info().rss
-        if not cpu:
-            self.ended.add(name)
-            return
-        now = time.time()
-        if name in self._last:
-            then, before = self._last[name]
-            used = max(0, sum(cpu.values()) - sum(before.values()))
-            self._samples[name].append(
-                Sample(now, round(100 * used / max(now - then, 1e-3), 1), round(memory / 2**20, 1))
-            )
-        self._last[name] = now, cpu
+    def _add(self, name: str, now: _Reading) -> None:
+        readings, samples = self._readings[name], self._samples[name]
+        if len(readings) == 2 and now.time - readings[-1].time < self._interval_s / 2:
+            # CPU time moves in ticks, so a sliver of time would show as a spike. It joins the sample before.
+            readings.pop()
+            samples.pop()
+        if readings:
+            then = readings[-1]
+            share = max(0, now.cpu_s - then.cpu_s) / max(now.time - then.time, 1e-3)
+            samples.append(Sample(now.time, round(100 * share, 1), now.memory_mb))
+        else:
+            self.first[name] = Sample(now.time, 0, now.memory_mb)
+        readings.append(now)
+
+
+def _read(root: psutil.Process) -> _Reading | None:
+    try:
+        family = [] if root.status() == psutil.STATUS_ZOMBIE else [root, *root.children(recursive=True)]
+    except psutil.Error:
+        return None
+    used = []
+    for process in family:
+        with contextlib.suppress(psutil.Error), process.oneshot():
+            # With the children that it has waited for, so that short-lived ones count too.
+            used.append((sum(process.cpu_times()[:4]), process.memory_info().rss))
+    if not used:
+        return None
+    return _Reading(time.time(), sum(cpu for cpu, _ in used), round(sum(memory for _, memory in used) / 2**20, 1))
