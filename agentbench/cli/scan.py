@@ -29,7 +29,7 @@ def command(as_json: bool, **others: Any) -> None:
     """
     roster = Roster.gather(Config(**options.given(others)))
     found = roster.survey()
-    contacts = [each for each in roster.contacts if each.server or not roster.discovered]
+    contacts = [each for each in roster.contacts if each.server or each.passed_over or not roster.discovered]
     if not contacts:
         raise roster.nobody()
     if as_json:
@@ -59,7 +59,7 @@ def ask_for_models(config: Config) -> list[str]:
         raise roster.nobody()
     if not found:
         raise UsageError("The server has no models yet. Get one, for example with `ollama pull qwen3:8b`.")
-    terminal.show([terminal.grid(_table(found, []))])
+    terminal.show([terminal.grid(_table(found, [each for each in roster.contacts if each.passed_over]))])
     able = [model.name for _, model in found if model.chats and model.tools is not False and not model.remote]
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         names = ",".join(dict.fromkeys(able[:2] or [found[0][1].name]))
@@ -68,12 +68,19 @@ def ask_for_models(config: Config) -> list[str]:
             f"No model was named. Choose from these, for example:\nagentbench --models {shlex.quote(names)}{urls}"
         )
 
+    def named(word: str) -> str:
+        numbered = {str(number): pair for number, pair in enumerate(found, 1)}
+        if word not in numbered:
+            if not any(contact.find(word) for contact in roster.contacts):
+                raise click.BadParameter(f"Give numbers from 1 to {len(found)}, or names, with commas between them.")
+            return word
+        contact, model = numbered[word]
+        if not any(host is contact for host, _ in roster.hosts_of(model.name)):
+            raise click.BadParameter(f"Another server has that name too. Use --base-url {contact.target.url}.")
+        return model.name
+
     def chosen(answer: str) -> list[str]:
-        names = {str(number): model.name for number, (_, model) in enumerate(found, 1)}
-        words = answer.replace(",", " ").split()
-        if not words or not all(word in names or word in names.values() for word in words):
-            raise click.BadParameter(f"Give numbers from 1 to {len(found)}, or names, with commas between them.")
-        return [names.get(word, word) for word in words]
+        return [named(word) for word in answer.replace(",", " ").split() or [""]]
 
     return list(click.prompt("Which models? Numbers or names", value_proc=chosen, err=True))
 

@@ -17,6 +17,7 @@ from agentbench.runner.roster import Contact
 from agentbench.servers.deadline import Deadline
 from agentbench.servers.exchange import Request
 from agentbench.servers.faults import Fault, Kind
+from agentbench.servers.openai import OpenAI
 from agentbench.servers.server import LOAD_S, Server
 from agentbench.subjects.sampler import listener_on
 
@@ -58,6 +59,8 @@ class Host:
             raise Fault(Kind.SETUP, self.contact.problem or "")
         deadline = Deadline(LOAD_S, cancel)
         users_own = server.retrying(lambda: self._make_room(server, deadline), deadline)
+        # The server may since have evicted a model that the user had loaded.
+        stays = name in users_own and name in server.retrying(server.resident, deadline)
         serving.server_version = server.retrying(server.version, deadline)
         self._emit(Loading(request.model))
         try:
@@ -66,13 +69,15 @@ class Host:
             serving.load_s = time.monotonic() - started
             serving.beside = [other for other in server.retrying(server.resident, deadline) if other != name]
             self._emit(Loaded(request.model, serving))
+            if (alias := server.answers_as.get(request.model, name)) != name and server.kind == OpenAI.kind:
+                self._emit(Note(f"The server answers for {name} as {alias}. Make sure that they are one model."))
             yield server
         finally:
-            serving.refused_settings = sorted(server.refused_settings)
+            serving.refused_settings = sorted(server.refused_settings[request.model])
             if not self._config.keep_loaded:
                 hurried = cancel.is_set() or self.contact.problem
-                with contextlib.suppress(Fault):
-                    server.release(name, name in users_own, Deadline(HURRIED_UNLOAD_S if hurried else UNLOAD_S))
+                with contextlib.suppress(Fault), server.well_formed():
+                    server.release(name, stays, Deadline(HURRIED_UNLOAD_S if hurried else UNLOAD_S))
 
     def _make_room(self, server: Server, deadline: Deadline) -> list[str]:
         """The models that the user had loaded, and that stay."""

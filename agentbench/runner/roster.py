@@ -1,6 +1,8 @@
 """Which servers there are, and which of them has a model."""
 
+import contextlib
 import os
+import time
 from dataclasses import dataclass, field
 
 from agentbench.errors import UsageError, suggest
@@ -10,12 +12,14 @@ from agentbench.runner.parallel import in_parallel
 from agentbench.runner.targets_file import TargetsFile, find_targets_file
 from agentbench.servers.address import Address
 from agentbench.servers.detect import connect, usual_urls
-from agentbench.servers.faults import Fault
+from agentbench.servers.faults import Fault, Kind, WantsKey
 from agentbench.servers.hosted import VENDORS
 from agentbench.servers.server import Server
 
 KEY_VARIABLE = "AGENTBENCH_API_KEY"
 THIS_MACHINE = "this machine"
+STARTING_S = 60
+"""How long a server that the user named may take to come up. One that was only found is not waited for."""
 
 
 @dataclass
@@ -24,26 +28,35 @@ class Contact:
     address: Address
     server: Server | None = None
     problem: str | None = None
+    passed_over: bool = False
+    """Something serves models there, but wants a key or is still loading."""
 
-    def reach(self) -> None:
+    def reach(self, patience_s: float = STARTING_S) -> None:
         if self.target.box.busy:
             self.problem = "its box is marked busy"
             return
-        try:
-            server = connect(self.address, self.target.vendor)
-            server.models  # noqa: B018 - a server counts as reached once it has listed them
-            self.server = server
-        except Fault as fault:
-            self.problem = fault.detail or str(fault)
+        until = time.monotonic() + patience_s
+        while not self.server:
+            try:
+                server = connect(self.address, self.target.vendor)
+                server.models  # noqa: B018 - a server counts as reached once it has listed them
+                self.server = server
+            except Fault as fault:
+                busy = fault.kind is Kind.BUSY
+                if not busy or time.monotonic() >= until:
+                    self.problem = _explained(fault, self.address.url)
+                    self.passed_over = busy or isinstance(fault, WantsKey)
+                    return
+                time.sleep(0.5)
 
     def find(self, name: str) -> Model | None:
         return self.server.find(name) if self.server else None
 
     def describe(self, model: Model) -> Model:
-        try:
-            return self.server.describe(model) if self.server else model
-        except Fault:
-            return model
+        if self.server:
+            with contextlib.suppress(Fault), self.server.well_formed():
+                return self.server.describe(model)
+        return model
 
 
 @dataclass
@@ -68,13 +81,12 @@ class Roster:
         roster.reach()
         for contact in contacts if config.base_url else []:
             if contact.problem:
-                raise UsageError(
-                    f"Can't use the server: {contact.problem.rstrip('.')}.\nStart it, or correct --base-url."
-                )
+                fix = "" if contact.passed_over else "\nStart it, or correct --base-url."
+                raise UsageError(f"Can't use the server: {contact.problem.rstrip('.')}.{fix}")
         return roster
 
     def reach(self) -> None:
-        in_parallel(Contact.reach, self.contacts, threads=32)
+        in_parallel(lambda each: each.reach(0 if self.discovered else STARTING_S), self.contacts, threads=32)
 
     def survey(self) -> list[tuple[Contact, Model]]:
         """Every model on every server, with all that can be learnt without loading it."""
@@ -103,8 +115,9 @@ class Roster:
             return self.nobody()
         known = [model.name for server in servers for model in server.models]
         places = ", ".join(server.address.url for server in servers)
+        unasked = "".join(f" Not asked: {each.problem}." for each in contacts if each.passed_over)
         return UsageError(
-            f"There is no model `{name}` at {places}. {suggest(name, known)}\n{servers[0].how_to_get(name)}"
+            f"There is no model `{name}` at {places}. {suggest(name, known)}{unasked}\n{servers[0].how_to_get(name)}"
         )
 
     def nobody(self) -> UsageError:
@@ -114,10 +127,8 @@ class Roster:
                 f"No target can be asked for its models ({causes}).\nStart one, or list the model in the targets file."
             )
         tried = ", ".join(contact.target.name for contact in self.contacts) or "any port"
-        keyless = next((each.problem for each in self.contacts if "wants a key" in (each.problem or "")), None)
-        fix = (
-            f"{keyless}." if keyless else "Start one, for example with `ollama serve`, or point to it with --base-url."
-        )
+        start = "Start one, for example with `ollama serve`, or point to it with --base-url."
+        fix = next((f"{each.problem}." for each in self.contacts if each.passed_over), start)
         return UsageError(f"No model server answers at {tried}.\n{fix}")
 
     def close(self) -> None:
@@ -130,8 +141,10 @@ class Roster:
             return contact
         target = VENDORS[vendor].target()
         if not os.environ.get(target.key_variable or "", "").strip():
+            local = [model.name for each in self.contacts if each.server for model in each.server.models]
             raise UsageError(
-                f"No server here lists `{name}`, and {target.key_variable} is not set. Set it to use {vendor}."
+                f"No server here lists `{name}`. {suggest(name, local) if local else ''}".strip()
+                + f"\nTo use the hosted model, set {target.key_variable}."
             )
         contact = Contact(target, Address.of(target))
         contact.reach()
@@ -141,6 +154,14 @@ class Roster:
             )
         self.contacts.append(contact)
         return contact
+
+
+def _explained(fault: Fault, url: str) -> str:
+    if fault.kind is Kind.HUNG:
+        return f"{url} takes connections, but doesn't answer"
+    if fault.kind is Kind.BUSY:
+        return f"{url} is not ready: {fault.detail}. Try again in a moment"
+    return fault.detail if url in fault.detail else f"{url}: {fault.detail}"
 
 
 def contact_at(url: str, keyed: bool) -> Contact:

@@ -2,15 +2,18 @@
 
 import base64
 import ipaddress
+import json
 import os
 import re
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from agentbench.errors import UsageError
 from agentbench.records.subject import Target
 
 OLLAMA_PORT = 11434
+UNMISTAKABLE = 12
+"""Characters from which a secret is no ordinary word, as the stand-in keys `ollama` and `EMPTY` are."""
 
 
 @dataclass
@@ -31,12 +34,19 @@ class Address:
             host = parts.netloc.rpartition("@")[2]
             if parts.scheme not in ("http", "https") or parts.port == 0 or not re.fullmatch(r"[\w.:\[\]%-]+", host):
                 raise ValueError
+            # A password with a bare /, ? or # in it would be taken for the host and the path.
+            if "@" in parts.path + parts.query + parts.fragment:
+                raise ValueError
         except ValueError:
-            shown = text.rpartition("@")[2].partition("?")[0]
-            raise UsageError(f"`{shown}` is not a server's URL. Write it like http://localhost:11434.") from None
+            shown = "That" if re.search("[@?#]", text) else f"`{text}`"
+            escaping = ", with any /, ?, # or @ in a password or key percent-encoded" * ("@" in text)
+            raise UsageError(
+                f"{shown} is not a server's URL. Write it like http://localhost:11434{escaping}."
+            ) from None
         path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/v1")
         address = cls(f"{parts.scheme}://{host}{path}", query=parts.query)
-        address.secrets = [value for _, value in parse_qsl(parts.query)] + [parts.query]
+        values = [value for _, value in parse_qsl(parts.query)] + re.findall("=([^&]+)", parts.query)
+        address.secrets = [value for value in (parts.query, *values) if len(value) > 3]
         if parts.username or parts.password:
             user, password = unquote(parts.username or ""), unquote(parts.password or "")
             token = base64.b64encode(f"{user}:{password}".encode()).decode()
@@ -48,6 +58,8 @@ class Address:
     def of(cls, target: Target, given_url: str | None = None) -> "Address":
         """With the key from this process's own environment. `given_url` may still hold its credentials."""
         address = cls.parse(given_url or target.url)
+        if target.vendor and (moved := os.environ.get(f"{target.vendor.upper()}_BASE_URL")):
+            address = whole if (whole := cls.parse(moved)).url == address.url else address
         if target.key_variable:
             address.use_key(target.key_variable)
         return address
@@ -63,10 +75,18 @@ class Address:
         return True
 
     def redact(self, text: str) -> str:
-        """Servers quote a refused key back, so everything that they say goes through this."""
+        """Servers quote a refused key back, so every error goes through this."""
+        text = self.scrub(text)
         for secret in self.secrets:
-            if len(secret) >= 6:
-                text = text.replace(secret, "[hidden]")
+            text = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", "[hidden]", text)
+        return text
+
+    def scrub(self, text: str) -> str:
+        """For replies, where hiding an ordinary word would change what the model said."""
+        for secret in self.secrets:
+            if len(secret) >= UNMISTAKABLE:
+                for spelling in (secret, quote(secret, safe="", errors="replace"), json.dumps(secret)[1:-1]):
+                    text = text.replace(spelling, "[hidden]")
         return text
 
     @property

@@ -1,11 +1,12 @@
 """Tells servers apart by their answers, since ports are shared and some answer any path with 200."""
 
 import os
+import re
 
 from agentbench.errors import UsageError
 from agentbench.servers.address import OLLAMA_PORT, Address, ollama_url
 from agentbench.servers.deadline import Deadline
-from agentbench.servers.faults import Fault, Kind
+from agentbench.servers.faults import Fault, Kind, WantsKey
 from agentbench.servers.hosted import VENDORS
 from agentbench.servers.http import Http, Page
 from agentbench.servers.llama_server import LlamaServer
@@ -16,16 +17,16 @@ from agentbench.servers.openai import OpenAI
 from agentbench.servers.server import Server
 from agentbench.servers.vllm import Vllm
 
-LM_STUDIO_PORT = 1234
-USUAL_PORTS = (OLLAMA_PORT, LM_STUDIO_PORT, 8080, 9931, 8000)
+USUAL_PORTS = (OLLAMA_PORT, 1234, 8080, 9931, 8000)
 PORTS_VARIABLE = "AGENTBENCH_PORTS"
 PROBE_S = 5
+_LM_STUDIO_SAYS = re.compile(r"LM ?Studio|Unexpected endpoint or method", re.IGNORECASE)
 
 
 def usual_urls() -> list[str]:
     """Where to look on this machine. OLLAMA_HOST stands in for Ollama's own port."""
     ports = os.environ.get(PORTS_VARIABLE, ",".join(map(str, USUAL_PORTS))).replace(",", " ").split()
-    if not all(port.isdecimal() for port in ports):
+    if not all(port.isdecimal() and len(port) < 6 and 0 < int(port) < 65536 for port in ports):
         raise UsageError(f"{PORTS_VARIABLE} should list ports, like 11434,8080.")
     named = [ollama_url(os.environ["OLLAMA_HOST"])] if os.environ.get("OLLAMA_HOST", "").strip() else []
     local = [f"http://127.0.0.1:{port}" for port in ports if not (named and int(port) == OLLAMA_PORT)]
@@ -42,7 +43,7 @@ def connect(address: Address, vendor: str | None = None) -> Server:
         return http.page(path, deadline=Deadline(PROBE_S))
 
     listing = get("/v1/models")
-    owners = {entry.get("owned_by") for entry in _entries(listing, "data")}
+    owners = {str(entry.get("owned_by") or "") for entry in _entries(listing, "data")}
     if listing.headers.get("server") == "llama.cpp" or "llamacpp" in owners:
         return LlamaServer(http)
     if "vllm" in owners:
@@ -53,7 +54,8 @@ def connect(address: Address, vendor: str | None = None) -> Server:
     ):
         return Ollama(http)
     managed = get("/api/v1/models")
-    asks_for_token = managed.status in (401, 403) and ("LM Studio" in managed.text or address.port == LM_STUDIO_PORT)
+    # Its token goes only to a server that has shown itself to be LM Studio.
+    asks_for_token = managed.status in (401, 403) and bool(_LM_STUDIO_SAYS.search(managed.text + root.text))
     if asks_for_token and address.use_key(TOKEN_VARIABLE):
         managed = get("/api/v1/models")
     if any("key" in entry for entry in _entries(managed, "models")) or any(
@@ -62,12 +64,15 @@ def connect(address: Address, vendor: str | None = None) -> Server:
         if "Authorization" not in address.headers:
             address.use_key(TOKEN_VARIABLE)
         return LmStudio(http)
+    if asks_for_token:
+        raise WantsKey(address.url, f"Set {TOKEN_VARIABLE}")
     if isinstance(listing.data.get("data"), list):
-        is_mlx = owners <= {None} and (managed.status, managed.text.strip()) == (404, "Not Found")
+        is_mlx = owners <= {""} and (managed.status, managed.text.strip()) == (404, "Not Found")
         return Mlx(http) if is_mlx else OpenAI(http)
     if listing.status in (401, 403):
-        variable = TOKEN_VARIABLE if asks_for_token else "AGENTBENCH_API_KEY, with one --base-url"
-        raise Fault(Kind.SETUP, f"{address.url} wants a key, or another one. Set {variable}")
+        raise WantsKey(address.url)
+    if listing.status in (429, 503):
+        raise http.fault(listing.text, listing.status)
     if isinstance(get("/models").data.get("data"), list):
         server = OpenAI(http)
         server.api = ""

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -10,6 +11,8 @@ from pydantic_core import from_json
 from agentbench.records.suite import Limits
 from agentbench.records.trial import Message, ToolCall
 from agentbench.servers.faults import Fault, Kind
+from agentbench.servers.values import clean as clean
+from agentbench.servers.values import clean_json, is_storable
 
 CHARACTERS_PER_TOKEN = 4
 STUCK_REPEATS = 25
@@ -34,6 +37,7 @@ class Request:
 class Reply:
     message: Message
     cut: bool = False
+    last_call_cut: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
     estimated: bool = False
@@ -47,11 +51,6 @@ class Reply:
 
 def message_text(message: Message) -> str:
     return message.content + "".join(call.name + json.dumps(call.arguments) for call in message.calls)
-
-
-def clean(text: str) -> str:
-    """Joins surrogate pairs that frames split, and replaces lone halves, which can't be stored."""
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 @dataclass
@@ -71,7 +70,7 @@ class PartialCall:
         except ValueError:
             arguments = None
         call = ToolCall(id=clean(self.id) or fallback_id, name=clean(self.name), arguments={})
-        if isinstance(arguments, dict):
+        if isinstance(arguments, dict) and is_storable(arguments):
             call.arguments = arguments
         else:
             call.malformed = text
@@ -81,13 +80,15 @@ class PartialCall:
 class Draft:
     """A reply that is still arriving."""
 
-    def __init__(self, request: Request) -> None:
-        self.request = request
+    def __init__(self, request: Request, scrub: Callable[[str], str]) -> None:
+        self.request, self._scrub = request, scrub
         self.content: list[str] = []
         self.reasoning: list[str] = []
         self.calls: list[PartialCall] = []
         self.echo: dict[str, Any] = {}
-        self.reasoning_field: str | None = None
+        self.reasoning_fields: set[str] = set()
+        self.within_call = False
+        """Whether the last thing to arrive was a fragment of a call."""
         self.finish_reason: str | None = None
         self.reply = Reply(Message(role="assistant"))
         self._sent = time.monotonic()
@@ -109,7 +110,10 @@ class Draft:
     def write(self, content: Any, reasoning: Any) -> None:
         for text, parts in ((content, self.content), (reasoning, self.reasoning)):
             if text:
+                if not isinstance(text, str):
+                    raise TypeError(f"text was sent as a {type(text).__name__}")
                 parts.append(text)
+                self.within_call &= text.isspace()
                 self.heard()
 
     def broke_off(self) -> Fault:
@@ -117,30 +121,53 @@ class Draft:
         for parts in (self.content, self.reasoning):
             if len(parts) >= STUCK_REPEATS and len({part.strip() for part in parts[-STUCK_REPEATS:]}) == 1:
                 return Fault(Kind.REPETITION, repr(parts[-1][:40]))
-        return Fault(Kind.TRANSIENT, "the reply broke off" if self._first else "the reply was empty and unfinished")
+        return Fault(Kind.TRANSIENT, "the reply broke off") if self._pieces else Fault(Kind.SILENT)
 
     def finish(self) -> Reply:
-        reply, message, now = self.reply, self.reply.message, time.monotonic()
-        message.content, message.reasoning = clean("".join(self.content)), clean("".join(self.reasoning))
-        if self.reasoning_field:
-            self.echo[self.reasoning_field] = message.reasoning
-        message.echo = json.loads(clean(json.dumps(self.echo, ensure_ascii=False))) if self.echo else {}
-        # Some chat templates insist on ids of nine letters and digits.
+        self._assemble(self.reply.message)
+        self._judge_cut(self.reply)
+        self._estimate_counts(self.reply)
+        self._time(self.reply)
+        return self.reply
+
+    def _assemble(self, message: Message) -> None:
+        message.content = self._scrub(clean("".join(self.content)))
+        message.reasoning = self._scrub(clean("".join(self.reasoning)))
+        if self.echo and is_storable(self.echo):
+            message.echo = clean_json(self.echo)
+        message.echo |= dict.fromkeys(sorted(self.reasoning_fields), message.reasoning)
         turn = len(self.request.messages)
-        message.calls = [call.finish(f"c{turn:04}{index:04}") for index, call in enumerate(self.calls)]
-        reply.first_token_s = (self._first or now) - self._sent - reply.load_s
-        # A call that the token limit cut can be labelled complete.
-        at_limit = reply.completion_tokens >= (self.request.limits.max_tokens or float("inf"))
-        unfinished = not message.calls[-1].arguments if message.calls else not message.content
-        reply.cut = self.finish_reason == "length" or (at_limit and unfinished)
-        written = len(message_text(message)) + len(message.reasoning)
+        for index, call in enumerate(self.calls):
+            scrubbed = PartialCall(*map(self._scrub, (call.id, call.name, call.arguments)))
+            # Some chat templates insist on ids of nine letters and digits.
+            message.calls.append(scrubbed.finish(f"c{turn:04}{index:04}"))
+
+    def _judge_cut(self, reply: Reply) -> None:
+        """A call that the token limit cut can be labelled complete, and even have its JSON closed for it."""
+        calls, most = reply.message.calls, self.request.limits.max_tokens or float("inf")
+        unfinished = not calls[-1].arguments if calls else not reply.message.content
+        suspect = unfinished or self.finish_reason == "tool_calls"
+        reply.cut = (
+            self.finish_reason == "length"
+            or (reply.completion_tokens == most and suspect)
+            or (reply.completion_tokens > most and unfinished)
+        )
+        reply.last_call_cut = reply.cut and bool(calls) and (unfinished or self.within_call)
+
+    def _estimate_counts(self, reply: Reply) -> None:
+        written = len(message_text(reply.message)) + len(reply.message.reasoning)
         if not reply.prompt_tokens or (written and not reply.completion_tokens):
             reply.estimated = True
             reply.prompt_tokens = reply.prompt_tokens or self.request.estimated_tokens()
             reply.completion_tokens = reply.completion_tokens or -(-written // CHARACTERS_PER_TOKEN)
+
+    def _time(self, reply: Reply) -> None:
+        now = time.monotonic()
+        waited_s = (self._first or now) - self._sent
+        reply.load_s = min(reply.load_s, waited_s)
+        reply.first_token_s = waited_s - reply.load_s
         if not reply.generation_s:
             # Where a reply arrives in a few large pieces, the wait for the first is generation too.
             trickled = self._pieces > max(1, reply.completion_tokens / 8)
             reply.prefill_s = reply.first_token_s if trickled else 0
-            reply.generation_s = now - self._sent - reply.prefill_s
-        return reply
+            reply.generation_s = now - self._sent - reply.load_s - reply.prefill_s

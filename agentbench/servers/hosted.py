@@ -6,17 +6,15 @@ from typing import Any, ClassVar
 from agentbench.records.subject import Box, Model, Serving, Target
 from agentbench.servers.address import Address
 from agentbench.servers.deadline import Deadline
-from agentbench.servers.exchange import Reply, Request
-from agentbench.servers.faults import Fault, Kind
+from agentbench.servers.exchange import Request
 from agentbench.servers.http import Http
 from agentbench.servers.openai import OpenAI
-
-OPTIONAL_SETTINGS = ("temperature", "top_p", "seed", "reasoning_effort")
 
 
 class Hosted(OpenAI):
     url: ClassVar[str]
     listing = "/v1/models"
+    may_cut_prompts = False
     tools_advice = "Choose a model that the vendor offers with tools."
 
     @classmethod
@@ -42,19 +40,9 @@ class Hosted(OpenAI):
 
     def body(self, request: Request) -> dict[str, Any]:
         body = super().body(request) | {"model": request.model.removeprefix(f"{self.kind}/")}
-        return {key: body[key] for key in body if key not in {"chat_template_kwargs", *self.refused_settings}}
-
-    def stream(self, request: Request, deadline: Deadline) -> Reply:
-        """Reasoning models refuse some sampling settings. Those are left out, and the report says so."""
-        sent = self.body(request)
-        try:
-            return super().stream(request, deadline)
-        except Fault as fault:
-            named = [name for name in OPTIONAL_SETTINGS if name in sent and name in fault.detail]
-            if fault.kind is not Kind.REFUSED or not named:
-                raise
-            self.refused_settings.add(named[-1])
-            return self.stream(request, deadline)
+        if body.pop("chat_template_kwargs", None):
+            self.refused_settings[request.model].add("think")
+        return body
 
 
 class OpenAiApi(Hosted):
@@ -77,6 +65,13 @@ class AnthropicApi(Hosted):
         # The list of models is on the native API, which wants the key in a header of its own.
         key = self.address.headers.get("Authorization", "").removeprefix("Bearer ")
         self.address.headers |= {"x-api-key": key, "anthropic-version": "2023-06-01"}
+
+    def body(self, request: Request) -> dict[str, Any]:
+        body = super().body(request)
+        # It would ignore this without a word.
+        if body.pop("reasoning_effort", None):
+            self.refused_settings[request.model].add("think")
+        return body
 
     def listed(self, entry: dict[str, Any]) -> Model:
         return Model(name=entry["id"], max_context=entry.get("max_input_tokens"), tools=True)

@@ -2,12 +2,11 @@
 
 import contextlib
 import functools
-import json
 import socket
 import ssl
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -15,14 +14,17 @@ from typing import Any
 import httpx
 from pydantic_core import to_json
 
+from agentbench.errors import UsageError
 from agentbench.servers.address import Address
 from agentbench.servers.deadline import Cancelled, Deadline
-from agentbench.servers.faults import Fault, Kind, classify
+from agentbench.servers.faults import Fault, Kind, classify, readable
+from agentbench.servers.values import object_in
 
 MAX_REPLY_BYTES = 64 * 2**20
 """On the wire. A stream spends about 250 bytes on a token, so this is some 250,000 tokens."""
 MAX_DETAIL = 2000
 CONNECT_S = 5
+ERROR_BODY_S = 2
 WATCH_S = 0.05
 SILENCE_S = 5
 PULSE_S = 10
@@ -44,11 +46,7 @@ class Page:
     @functools.cached_property
     def data(self) -> dict[str, Any]:
         """The body, if it is a JSON object."""
-        try:
-            data = json.loads(self.text)
-        except (ValueError, RecursionError):
-            return {}
-        return data if isinstance(data, dict) else {}
+        return object_in(self.text)
 
 
 @functools.cache
@@ -62,7 +60,10 @@ class _Line:
     def __init__(self, address: Address, proxied: bool) -> None:
         verify = _tls() if address.url.startswith("https") else False
         transport = None if proxied else httpx.HTTPTransport(verify=verify, socket_options=_KEEP_ALIVE)
-        self.client = httpx.Client(transport=transport, verify=verify, trust_env=proxied)
+        try:
+            self.client = httpx.Client(transport=transport, verify=verify, trust_env=proxied)
+        except (ImportError, ValueError, httpx.InvalidURL):
+            raise UsageError("HTTPS_PROXY or ALL_PROXY can't be used. Set it to an http:// proxy.") from None
         self.socket: socket.socket | None = None
         self.deadline = Deadline(0)
         self.heard = 0.0
@@ -76,6 +77,46 @@ class _Line:
         if self.socket:
             with contextlib.suppress(OSError):
                 socket.socket.shutdown(self.socket, socket.SHUT_RDWR)
+
+    def raise_if_cut(self, url: str) -> None:
+        if self.deadline.cancel.is_set():
+            raise Cancelled
+        if self.server_dead:
+            raise Fault(Kind.HUNG, url)
+        if self.deadline.left_s <= 0:
+            raise Fault(Kind.TIMEOUT)
+
+
+class Stream:
+    """The lines of a reply, as they arrive."""
+
+    def __init__(self, line: _Line, chunks: Iterator[bytes]) -> None:
+        self._line, self._chunks, self._deadline = line, chunks, line.deadline
+        self._complete = False
+
+    def end_within(self, seconds: float) -> None:
+        """All that matters has come, so a connection that now breaks or stays open is nobody's fault."""
+        self._complete = True
+        self._line.deadline = self._deadline.within(min(seconds, self._deadline.left_s))
+
+    def __iter__(self) -> Iterator[str]:
+        try:
+            yield from split_lines(self._chunks)
+        except (Fault, httpx.HTTPError):
+            if not self._complete:
+                raise
+
+
+def split_lines(chunks: Iterable[bytes]) -> Iterator[str]:
+    """Not httpx's own lines, which also break at U+2028, and so in the middle of a frame."""
+    unfinished: list[bytes] = []
+    for chunk in chunks:
+        *finished, rest = chunk.split(b"\n")
+        for end in finished:
+            yield b"".join([*unfinished, end]).decode(errors="replace").strip()
+            unfinished.clear()
+        unfinished.append(rest)
+    yield b"".join(unfinished).decode(errors="replace").strip()
 
 
 class Http:
@@ -93,8 +134,9 @@ class Http:
     def page(self, path: str, body: object = None, deadline: Deadline | None = None) -> Page:
         """GET, or POST if there is a body, whatever the status."""
         try:
-            with self._request(path, body, deadline or Deadline(30)) as (response, chunks):
-                return Page(response.status_code, response.headers, b"".join(chunks).decode(errors="replace"))
+            with self._request(path, body, deadline or Deadline(30)) as (response, line):
+                text = b"".join(self._chunks(line, response)).decode(errors="replace")
+                return Page(response.status_code, response.headers, self.address.scrub(text))
         except Fault as fault:
             raise (Fault(Kind.HUNG, self.address.url) if fault.kind is Kind.TIMEOUT else fault) from None
 
@@ -104,35 +146,34 @@ class Http:
             raise self.fault(page.text, page.status if page.status >= 300 else None, page.headers)
         return page.data
 
-    def lines(self, path: str, body: object, deadline: Deadline) -> Iterator[str]:
-        with self._request(path, body, deadline) as (response, chunks):
+    @contextlib.contextmanager
+    def stream(self, path: str, body: object, deadline: Deadline) -> Iterator[Stream]:
+        with self._request(path, body, deadline) as (response, line):
+            stream = Stream(line, self._chunks(line, response))
             if response.status_code >= 300:
-                text = b"".join(chunks).decode(errors="replace")
-                raise self.fault(text, response.status_code, response.headers)
-            # Not httpx's own lines, which also break at U+2028, and so in the middle of a frame.
-            unfinished: list[bytes] = []
-            for chunk in chunks:
-                *finished, rest = chunk.split(b"\n")
-                for end in finished:
-                    yield b"".join([*unfinished, end]).decode(errors="replace").strip()
-                    unfinished.clear()
-                unfinished.append(rest)
-            yield b"".join(unfinished).decode(errors="replace").strip()
+                stream.end_within(ERROR_BODY_S)
+                raise self.fault(" ".join(stream), response.status_code, response.headers)
+            yield stream
 
     def fault(self, error: Any, status: int | None = None, headers: httpx.Headers | None = None) -> Fault:
-        fault = classify(error, status, _retry_after(headers) if headers else None)
-        return Fault(fault.kind, self.address.redact(fault.detail)[:MAX_DETAIL], fault.retry_after_s)
+        fault = classify(error, status)
+        detail = self.address.redact(fault.detail)[:MAX_DETAIL]
+        return Fault(fault.kind, detail, _retry_after(headers) if headers else None)
+
+    def unreadable(self, text: str) -> Fault:
+        """For a reply that claims success. Its words decide nothing: they may be a proxy's, or the model's."""
+        return Fault(Kind.TRANSIENT, f"its reply is not JSON: {readable(self.address.redact(text))[:200]}")
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().client.close()
 
     @contextlib.contextmanager
-    def _request(self, path: str, body: object, deadline: Deadline) -> Iterator[tuple[httpx.Response, Iterator[bytes]]]:
+    def _request(self, path: str, body: object, deadline: Deadline) -> Iterator[tuple[httpx.Response, _Line]]:
         line = self._take(deadline)
         query = f"{'&' if '?' in path else '?'}{self.address.query}" if self.address.query else ""
         try:
-            self._raise_if_cut(line)
+            line.raise_if_cut(self.address.url)
             request = httpx.Request(
                 "GET" if body is None else "POST",
                 self.address.url + path + query,
@@ -145,9 +186,9 @@ class Http:
                 extensions={"timeout": {"connect": CONNECT_S}, "trace": line.trace},
             )
             with contextlib.closing(line.client.send(request, stream=True)) as response:
-                yield response, self._chunks(line, response)
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            self._raise_if_cut(line)
+                yield response, line
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            line.raise_if_cut(self.address.url)
             detail = self.address.redact(f"{self.address.url}: {str(error) or type(error).__name__}")
             raise Fault(Kind.TRANSIENT, detail) from None
         finally:
@@ -161,17 +202,9 @@ class Http:
             line.heard = time.monotonic()
             if (size := size + len(chunk)) > MAX_REPLY_BYTES:
                 raise Fault(Kind.OVERSIZED, f"{MAX_REPLY_BYTES // 2**20} MiB")
-            self._raise_if_cut(line)
+            line.raise_if_cut(self.address.url)
             yield chunk
-        self._raise_if_cut(line)
-
-    def _raise_if_cut(self, line: _Line) -> None:
-        if line.deadline.cancel.is_set():
-            raise Cancelled
-        if line.server_dead:
-            raise Fault(Kind.HUNG, self.address.url)
-        if line.deadline.left_s <= 0:
-            raise Fault(Kind.TIMEOUT)
+        line.raise_if_cut(self.address.url)
 
     def _take(self, deadline: Deadline) -> _Line:
         with self._lock:
@@ -217,6 +250,6 @@ def _retry_after(headers: httpx.Headers) -> float | None:
         return float(headers["retry-after-ms"]) / 1000
     with contextlib.suppress(KeyError, ValueError):
         return float(headers["retry-after"])
-    with contextlib.suppress(KeyError, ValueError):
+    with contextlib.suppress(KeyError, ValueError, OverflowError):
         return parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time()
     return None

@@ -8,6 +8,7 @@ from agentbench.servers.deadline import Deadline
 from agentbench.servers.exchange import Request
 from agentbench.servers.http import Http
 from agentbench.servers.openai import OpenAI
+from agentbench.servers.values import whole
 
 TOKEN_VARIABLE = "LMSTUDIO_API_TOKEN"
 
@@ -19,7 +20,8 @@ class LmStudio(OpenAI):
     def __init__(self, http: Http) -> None:
         super().__init__(http)
         self._instances: dict[str, str] = {}
-        self._started: set[str] = set()
+        self._started: dict[str, str] = {}
+        """The model of each instance that agentbench loaded."""
 
     def list_models(self) -> list[Model]:
         if (entries := self._managed()) is None:
@@ -31,29 +33,31 @@ class LmStudio(OpenAI):
 
     def answered_by_another(self, asked: str, answered: str) -> bool:
         # It answers a name that it doesn't know with whichever model is loaded.
-        return answered not in (asked, self._instances.get(asked))
+        return answered.lower() not in (asked.lower(), self._instances.get(asked, "").lower())
 
     def body(self, request: Request) -> dict[str, Any]:
         return super().body(request) | {"model": self._instances.get(request.model, request.model)}
 
     def resident(self) -> list[str]:
-        return [entry["key"] for entry in self._managed() or [] if entry.get("loaded_instances")]
+        return [str(entry["key"]) for entry in self._managed() or [] if entry.get("loaded_instances")]
 
     def load(self, serving: Serving, request: Request, deadline: Deadline) -> None:
         name = request.model
         if self._managed() is None:
             super().load(serving, request, deadline)
             entries = self.http.json("/api/v0/models")["data"]
-            serving.context = next((each.get("loaded_context_length") for each in entries if each["id"] == name), None)
+            sizes = {each["id"]: each.get("loaded_context_length") for each in entries}
+            serving.context = whole(sizes.get(name))
             return
         wanted = min(filter(None, (request.context, serving.model.max_context)), default=None)
         instance = next((each for each, size in self._loaded(name).items() if size == wanted), None)
         if instance is None:
             settings = {"model": name, "echo_load_config": True} | ({"context_length": wanted} if wanted else {})
-            instance = self.http.json("/api/v1/models/load", settings, deadline)["instance_id"]
-            self._started.add(instance)
+            answer = self.http.json("/api/v1/models/load", settings, deadline)
+            instance, wanted = answer["instance_id"], whole((answer.get("load_config") or {}).get("context_length"))
+            self._started[instance] = name
         self._instances[name] = instance
-        serving.context = self._loaded(name).get(instance)
+        serving.context = self._loaded(name).get(instance) or wanted
         super().load(serving, request, deadline)
 
     def unload(self, name: str, deadline: Deadline) -> None:
@@ -61,12 +65,12 @@ class LmStudio(OpenAI):
 
     def release(self, name: str, was_resident: bool, deadline: Deadline) -> None:
         # The user's own instance stays, but not a second one that was started beside it.
-        self._stop([each for each in self._loaded(name) if each in self._started], deadline)
+        self._stop([instance for instance, model in self._started.items() if model == name], deadline)
 
     def _stop(self, instances: list[str], deadline: Deadline) -> None:
         for instance in instances:
+            self._started.pop(instance, None)
             self.http.json("/api/v1/models/unload", {"instance_id": instance}, deadline)
-            self._started.discard(instance)
 
     def _managed(self) -> list[dict[str, Any]] | None:
         entries: list[dict[str, Any]] | None = self.http.page("/api/v1/models").data.get("models")
@@ -75,7 +79,7 @@ class LmStudio(OpenAI):
     def _loaded(self, name: str) -> dict[str, int | None]:
         """Each instance's context."""
         return {
-            instance["id"]: (instance.get("config") or {}).get("context_length")
+            instance["id"]: whole((instance.get("config") or {}).get("context_length"))
             for entry in self._managed() or []
             if entry["key"] == name
             for instance in entry.get("loaded_instances") or []

@@ -1,17 +1,15 @@
 """Ollama, through its native API: its OpenAI route ignores the context size and reloads the model."""
 
-import json
 import re
 import shlex
-from collections.abc import Iterable
 from typing import Any
 
 from agentbench.records.subject import Model, Serving
 from agentbench.records.trial import Message
 from agentbench.servers.deadline import Deadline
 from agentbench.servers.exchange import Draft, PartialCall, Reply, Request
-from agentbench.servers.faults import Fault, Kind
-from agentbench.servers.server import Server
+from agentbench.servers.server import CLOSE_S, Server
+from agentbench.servers.values import amount, label, whole
 
 KEEP_ALIVE = "30m"
 NANOSECONDS = 1e9
@@ -23,7 +21,7 @@ class Ollama(Server):
     tools_advice = "Pull a tag of it that lists `tools`, or create it again with a TEMPLATE that has .Tools."
 
     def version(self) -> str | None:
-        return self.http.page("/api/version").data.get("version")
+        return label(self.http.page("/api/version").data.get("version"))
 
     def list_models(self) -> list[Model]:
         return [_listed(entry) for entry in self.http.json("/api/tags")["models"] or []]
@@ -33,16 +31,23 @@ class Ollama(Server):
         facts, abilities = shown.get("model_info") or {}, shown.get("capabilities")
         trained = (size for key, size in facts.items() if key.count(".") == 1 and key.endswith(".context_length"))
         known = {"tools": "tools" in abilities, "chats": "completion" in abilities} if abilities else {}
-        return model.model_copy(update={"max_context": next(trained, None), **known})
+        return model.model_copy(update={"max_context": whole(next(trained, None)), **known})
 
     def same_name(self, asked: str, listed: str) -> bool:
         return _full_name(asked) == _full_name(listed)
+
+    def answered_by_another(self, asked: str, answered: str) -> bool:
+        if self.same_name(asked, answered):
+            return False
+        # A cloud model is answered under its name on the other service.
+        model = self.find(asked)
+        return not (model and model.remote)
 
     def how_to_get(self, name: str) -> str:
         return f"Get it with: ollama pull {shlex.quote(name)}"
 
     def resident(self) -> list[str]:
-        return [entry["name"] for entry in self._running()]
+        return [str(entry["name"]) for entry in self._running()]
 
     def load(self, serving: Serving, request: Request, deadline: Deadline) -> None:
         if request.messages:
@@ -52,8 +57,8 @@ class Ollama(Server):
             self.embed(request, ["Hi"], deadline)
         for entry in self._running():
             if self.same_name(request.model, entry["name"]):
-                serving.context = entry.get("context_length")
-                serving.memory_bytes, serving.vram_bytes = entry.get("size"), entry.get("size_vram")
+                serving.context = whole(entry.get("context_length"))
+                serving.memory_bytes, serving.vram_bytes = whole(entry.get("size")), int(amount(entry.get("size_vram")))
 
     def unload(self, name: str, deadline: Deadline) -> None:
         self.http.page("/api/chat", {"model": name, "messages": [], "keep_alive": 0, "stream": False}, deadline)
@@ -67,35 +72,27 @@ class Ollama(Server):
         ]
 
     def stream(self, request: Request, deadline: Deadline) -> Reply:
-        with Draft(request) as draft:
-            return self._read(self.http.lines("/api/chat", self._body(request) | {"stream": True}, deadline), draft)
-
-    def _read(self, lines: Iterable[str], draft: Draft) -> Reply:
-        last = None
-        for line in filter(None, lines):
-            try:
-                frame = json.loads(line)
-            except ValueError:
-                raise Fault(Kind.TRANSIENT, f"its reply is not JSON: {self.address.redact(line)[:200]}") from None
-            if frame.get("error"):
-                raise self.http.fault(frame)
-            message = frame.get("message") or {}
-            draft.write(message.get("content"), message.get("thinking"))
-            for call in message.get("tool_calls") or []:
-                draft.heard()
-                draft.calls.append(PartialCall(call.get("id") or "", call["function"].get("name") or ""))
-                draft.calls[-1].add(call["function"].get("arguments"))
-            last = frame if frame.get("done") else last
-        if last is None:
-            raise draft.broke_off()
+        draft, last = Draft(request, self.address.scrub), None
+        with draft, self.http.stream("/api/chat", self._body(request) | {"stream": True}, deadline) as stream:
+            # Reading to the end is what keeps the connection.
+            for line in (line for line in stream if line and last is None):
+                frame = self.frame(line)
+                if frame.get("error"):
+                    raise self.http.fault(frame)
+                _read_message(frame.get("message") or {}, draft)
+                if frame.get("done"):
+                    last = frame
+                    stream.end_within(CLOSE_S)
+            if last is None:
+                raise draft.broke_off()
         draft.finish_reason = last.get("done_reason")
         reply = draft.reply
-        reply.model = last.get("model")
-        reply.prompt_tokens = int(last.get("prompt_eval_count") or 0)
-        reply.completion_tokens = int(last.get("eval_count") or 0)
-        reply.prefill_s = (last.get("prompt_eval_duration") or 0) / NANOSECONDS
-        reply.generation_s = (last.get("eval_duration") or 0) / NANOSECONDS
-        reply.load_s = (last.get("load_duration") or 0) / NANOSECONDS
+        reply.model = label(last.get("model"))
+        reply.prompt_tokens = int(amount(last.get("prompt_eval_count")))
+        reply.completion_tokens = int(amount(last.get("eval_count")))
+        reply.prefill_s = amount(last.get("prompt_eval_duration")) / NANOSECONDS
+        reply.generation_s = amount(last.get("eval_duration")) / NANOSECONDS
+        reply.load_s = amount(last.get("load_duration")) / NANOSECONDS
         return draft.finish()
 
     def _running(self) -> list[dict[str, Any]]:
@@ -121,8 +118,16 @@ class Ollama(Server):
         return {name: value for name, value in body.items() if value is not None}
 
 
+def _read_message(message: dict[str, Any], draft: Draft) -> None:
+    draft.write(message.get("content"), message.get("thinking"))
+    for call in message.get("tool_calls") or []:
+        draft.heard()
+        draft.calls.append(PartialCall(str(call.get("id") or ""), call["function"].get("name") or ""))
+        draft.calls[-1].add(call["function"].get("arguments"))
+
+
 def _full_name(name: str) -> str:
-    name = re.sub(r"^(registry\.ollama\.ai/)?library/", "", name.lower())
+    name = re.sub(r"^(registry\.ollama\.ai/)?(library/)?", "", name.lower())
     return name if ":" in name.rpartition("/")[2] else f"{name}:latest"
 
 

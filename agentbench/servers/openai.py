@@ -1,7 +1,8 @@
 """The streaming OpenAI client, which serves every server but Ollama."""
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from agentbench.records.subject import Model
@@ -9,7 +10,14 @@ from agentbench.records.trial import Message
 from agentbench.servers.deadline import Deadline
 from agentbench.servers.exchange import Draft, PartialCall, Reply, Request
 from agentbench.servers.faults import Fault, Kind
-from agentbench.servers.server import Server
+from agentbench.servers.http import Stream
+from agentbench.servers.server import CLOSE_S, Server
+from agentbench.servers.values import amount, label
+
+OPTIONAL_SETTINGS = ("temperature", "top_p", "seed", "reasoning_effort", "chat_template_kwargs", "stream_options")
+TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
+USAGE_S = 3
+"""How long the token counts may take to follow the end of a reply."""
 
 
 class OpenAI(Server):
@@ -23,6 +31,12 @@ class OpenAI(Server):
 
     def listed(self, entry: dict[str, Any]) -> Model:
         return Model(name=entry["id"])
+
+    def answered_by_another(self, asked: str, answered: str) -> bool:
+        """Gateways have their own names for a model, so only another listed name, or a change, proves a swap."""
+        if answered == asked or re.fullmatch(rf"{re.escape(asked.removesuffix('-latest'))}-[\d-]{{4,10}}", answered):
+            return False
+        return answered != self.answers_as[asked] or self.find(answered) is not None
 
     def embeddings(self, request: Request, texts: list[str], deadline: Deadline) -> list[list[float]]:
         answer = self.http.json(f"{self.api}/embeddings", {"model": request.model, "input": texts}, deadline)
@@ -50,20 +64,27 @@ class OpenAI(Server):
         return body
 
     def stream(self, request: Request, deadline: Deadline) -> Reply:
-        body = self.body(request)
-        try:
-            return self._read(request, body, deadline)
-        except Fault as fault:
-            if fault.kind is not Kind.CONTEXT_FULL or "maximum context length" not in fault.detail:
-                raise
-            # These servers count the output limit against the window. Without one, they fit it to the room left.
-            unlimited = {key: body[key] for key in body if key not in ("max_tokens", "max_completion_tokens")}
-            return self._read(request, unlimited, deadline)
+        """Settings that the server refuses by name are left out, and the report says so."""
+        body, refused = self.body(request), self.refused_settings[request.model]
+        left_out = set(refused)
+        while True:
+            sent = {key: value for key, value in body.items() if key not in left_out}
+            try:
+                reply = self._read(request, sent, deadline)
+            except Fault as fault:
+                if not (obstacle := _obstacle(fault, sent)):
+                    raise
+                left_out.add(obstacle)
+            else:
+                # Only now, since an error may name a setting just because it quotes the request.
+                refused |= left_out.difference(TOKEN_LIMITS)
+                return reply
 
     def _read(self, request: Request, body: dict[str, Any], deadline: Deadline) -> Reply:
-        with Draft(request) as draft:
-            open_calls: dict[int, PartialCall] = {}
-            for frame in self._frames(self.http.lines(f"{self.api}/chat/completions", body, deadline)):
+        draft = Draft(request, self.address.scrub)
+        open_calls: dict[int, PartialCall] = {}
+        with draft, self.http.stream(f"{self.api}/chat/completions", body, deadline) as stream:
+            for frame in self._frames(stream, draft):
                 if frame.get("error") or frame.get("object") == "error":
                     raise self.http.fault(frame)
                 _read_counts(frame, draft.reply)
@@ -72,67 +93,92 @@ class OpenAI(Server):
                         raise self.http.fault(choice.get("error") or "it aborted the reply")
                     _read_delta(choice.get("delta") or choice.get("message") or {}, draft, open_calls)
                     draft.finish_reason = choice.get("finish_reason") or draft.finish_reason
+                if draft.finish_reason:
+                    stream.end_within(USAGE_S)
             if not draft.finish_reason:
                 raise draft.broke_off()
-            return draft.finish()
+        if draft.finish_reason == "content_filter":
+            raise Fault(Kind.REFUSED, "its content filter stopped the reply")
+        reply = draft.finish()
+        # The words before a call that the server dropped are not the model's final answer.
+        if draft.finish_reason == "tool_calls" and reply.message.content.strip() and not (draft.calls or reply.cut):
+            fault = Fault(Kind.UNPARSED, "the reply announced a tool call and held none")
+            fault.unfinished = reply
+            raise fault
+        return reply
 
-    def _frames(self, lines: Iterable[str]) -> Iterator[dict[str, Any]]:
+    def _frames(self, stream: Stream, draft: Draft) -> Iterator[dict[str, Any]]:
         """Server-sent events, and the bare JSON or `error:` lines that some servers and proxies send."""
-        event, loose = "", []
-        for line in lines:
+        event, done = "", False
+        loose: list[str] = []
+        for line in stream:
             field, _, value = line.partition(":")
             value = value.strip()
+            if done or field in ("", "id", "retry"):
+                continue  # reading to the end is what keeps the connection
             if field == "event":
                 event = value
             elif field == "error" or (field == "data" and event == "error"):
                 raise self.http.fault(value)
-            elif field == "data" and value not in ("", "[DONE]"):
-                yield self._parsed(value)
-            elif field not in ("", "data", "id", "retry"):
+            elif (field, value) == ("data", "[DONE]"):
+                done = True
+                stream.end_within(CLOSE_S)
+            elif field == "data":
+                yield self.frame(value or "{}")
+            elif not loose and line.startswith("{") and line.endswith("}"):
+                yield self.frame(line)
+            else:
                 loose.append(line)
-        if loose:
-            yield self._parsed("".join(loose))
+        if loose and not draft.finish_reason:
+            yield self.frame(" ".join(loose))
 
-    def _parsed(self, text: str) -> Any:
-        try:
-            return json.loads(text)
-        except ValueError:
-            raise Fault(Kind.TRANSIENT, f"its reply is not JSON: {self.address.redact(text)[:200]}") from None
+
+def _obstacle(fault: Fault, sent: dict[str, Any]) -> str | None:
+    """The setting without which the server may take the request."""
+    if fault.kind is Kind.CONTEXT_FULL and "maximum context length" in fault.detail and not fault.unfinished:
+        # These servers count the output limit against the window. Without one, they fit it to the room left.
+        return next((name for name in TOKEN_LIMITS if name in sent), None)
+    named = [name for name in OPTIONAL_SETTINGS if name in sent and re.search(rf"\b{name}\b", fault.detail)]
+    return named[-1] if named and fault.kind is Kind.REFUSED else None
 
 
 def _read_counts(frame: dict[str, Any], reply: Reply) -> None:
-    reply.model = frame.get("model") or reply.model
-    if usage := frame.get("usage"):
-        reply.prompt_tokens = int(usage.get("prompt_tokens") or 0)
-        reply.completion_tokens = int(usage.get("completion_tokens") or 0)
-        reply.cost_usd = usage["cost"] if isinstance(usage.get("cost"), int | float) else None
-    if timings := frame.get("timings"):
-        reply.prefill_s = (timings.get("prompt_ms") or 0) / 1000
-        reply.generation_s = (timings.get("predicted_ms") or 0) / 1000
+    reply.model = label(frame.get("model")) or reply.model
+    if isinstance(usage := frame.get("usage"), dict):
+        reply.prompt_tokens = int(amount(usage.get("prompt_tokens"))) or reply.prompt_tokens
+        reply.completion_tokens = int(amount(usage.get("completion_tokens"))) or reply.completion_tokens
+        reply.cost_usd = reply.cost_usd if usage.get("cost") is None else amount(usage["cost"])
+    if isinstance(timings := frame.get("timings"), dict):
+        reply.prefill_s = amount(timings.get("prompt_ms")) / 1000
+        reply.generation_s = amount(timings.get("predicted_ms")) / 1000
 
 
 def _read_delta(delta: dict[str, Any], draft: Draft, open_calls: dict[int, PartialCall]) -> None:
     # Reasoning goes back under the name that it came in, or the server drops it without a word.
-    field = next((name for name in ("reasoning_content", "reasoning") if delta.get(name)), None)
-    draft.reasoning_field = field or draft.reasoning_field
-    draft.write(delta.get("content") or delta.get("refusal"), field and delta[field])
+    fields = [name for name in ("reasoning_content", "reasoning") if delta.get(name)]
+    draft.reasoning_fields.update(fields)
+    draft.write(delta.get("content") or delta.get("refusal"), fields and delta[fields[0]])
     if details := delta.get("reasoning_details"):
         draft.echo.setdefault("reasoning_details", []).extend(details)
     for position, piece in enumerate(delta.get("tool_calls") or []):
         draft.heard()
+        draft.within_call = True
         index, function = piece.get("index", position), piece.get("function") or {}
         call, call_id, name = open_calls.get(index), str(piece.get("id") or ""), function.get("name") or ""
-        # Parallel calls can share an index. A new id starts one, as does a new name after a whole call.
-        if (
-            call is None
-            or (call_id and call.id and call_id != call.id and (name or _is_whole(call)))
-            or (name and not call_id and _is_whole(call))
-        ):
+        if call is None or _starts_another(call, call_id, name, bool(function.get("arguments"))):
             call = open_calls[index] = PartialCall()
             draft.calls.append(call)
         call.id = call.id or call_id
         call.name += name if name != call.name else ""
         call.add(function.get("arguments"))
+
+
+def _starts_another(call: PartialCall, call_id: str, name: str, has_arguments: bool) -> bool:
+    """Parallel calls can share an index and even an id, and some servers repeat the name or renew the id."""
+    if call_id and call.id and call_id != call.id:
+        return bool(name) or _is_whole(call)
+    only_repeats = call_id and name == call.name and not has_arguments
+    return bool(name) and not only_repeats and _is_whole(call)
 
 
 def _is_whole(call: PartialCall) -> bool:
@@ -147,7 +193,10 @@ def wire_message(message: Message) -> dict[str, Any]:
             {
                 "id": call.id,
                 "type": "function",
-                "function": {"name": call.name, "arguments": json.dumps(call.arguments, ensure_ascii=False)},
+                "function": {
+                    "name": call.name or "unnamed",
+                    "arguments": json.dumps(call.arguments, ensure_ascii=False),
+                },
             }
             for call in message.calls
         ]

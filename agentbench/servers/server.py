@@ -1,24 +1,30 @@
 """What every model server can do, and how its faults are retried."""
 
 import functools
+import json
 import threading
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from agentbench.records.subject import Model, Serving
 from agentbench.records.suite import Limits
 from agentbench.records.trial import Message
 from agentbench.servers.deadline import Deadline
 from agentbench.servers.exchange import Reply, Request
-from agentbench.servers.faults import Fault, Kind
+from agentbench.servers.faults import Fault, Kind, readable
 from agentbench.servers.http import Http
 
 T = TypeVar("T")
 LOAD_S = 900
 LONGEST_WAIT_S = 120
+CLOSE_S = 0.2
+"""How long a stream may stay open after its end marker."""
+PROBE_S = (15, 120)
+"""How long a server gets to show that it is alive after a timeout: the trial's own time, within these."""
 MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
 """What reading a reply raises when it isn't shaped as its format says."""
 
@@ -29,11 +35,16 @@ class Server:
     kind: ClassVar[str]
     pulse_path: ClassVar[str | None] = None
     tools_advice: ClassVar[str] = "Serve it with a chat template that has tools."
+    may_cut_prompts: ClassVar[bool] = True
+    """Whether it might drop part of a prompt and answer as if it hadn't."""
 
     def __init__(self, http: Http) -> None:
         self.http, self.address = http, http.address
         http.pulse_path = self.pulse_path
-        self.refused_settings: set[str] = set()
+        self.refused_settings: defaultdict[str, set[str]] = defaultdict(set)
+        self.answers_as: dict[str, str] = {}
+        """The name on each model's first reply."""
+        self._slowest_start_s = 0.0
         self._traffic = _Traffic()
 
     def list_models(self) -> list[Model]:
@@ -76,20 +87,17 @@ class Server:
         return asked == listed
 
     def answered_by_another(self, asked: str, answered: str) -> bool:
-        """Gateways answer under other names for one model, so only another listed name proves a swap."""
-        return not self.same_name(asked, answered) and self.find(answered) is not None
+        return not self.same_name(asked, answered)
 
     @functools.cached_property
     def models(self) -> list[Model]:
-        with self._well_formed():
+        with self.well_formed():
             return self.list_models()
 
     def find(self, name: str) -> Model | None:
         return next((model for model in self.models if self.same_name(name, model.name)), None)
 
-    def chat(self, request: Request, deadline: Deadline) -> Reply:
-        alone = False
-
+    def chat(self, request: Request, deadline: Deadline, alone: bool = False) -> Reply:
         def once() -> Reply:
             nonlocal alone
             with self._traffic.turn(alone, deadline) as had_company:
@@ -104,12 +112,16 @@ class Server:
 
         reply = self.retrying(once, deadline)
         deadline.refund(reply.load_s)
-        if reply.model and reply.model != request.model and self.answered_by_another(request.model, reply.model):
-            raise Fault(Kind.SETUP, f"it was asked for {request.model} and answered as {reply.model}")
+        self._slowest_start_s = max(self._slowest_start_s, reply.first_token_s)
+        if reply.model:
+            self.answers_as.setdefault(request.model, reply.model)
+            if self.answered_by_another(request.model, reply.model):
+                answered = self.address.redact(reply.model)[:200]
+                raise Fault(Kind.SETUP, f"it was asked for {request.model} and answered as {answered}")
         return reply
 
     def warm_up(self, serving: Serving, request: Request, deadline: Deadline) -> None:
-        with self._well_formed():
+        with self.well_formed():
             self.load(serving, request, deadline)
 
     def embed(self, request: Request, texts: list[str], deadline: Deadline) -> list[list[float]]:
@@ -118,35 +130,50 @@ class Server:
             raise Fault(Kind.REFUSED, f"it gave {len(vectors)} embeddings for {len(texts)} texts")
         return vectors
 
-    def say_a_word(self, request: Request, deadline: Deadline) -> Reply | None:
+    def say_a_word(self, request: Request, deadline: Deadline, alone: bool = False) -> Reply | None:
         """The least that proves that a model answers. What it makes of one token doesn't matter."""
         system = [message for message in request.messages if message.role == "system"]
         limits = Limits(max_tokens=1).over(request.limits)
         tiny = replace(request, messages=[*system, Message(role="user", content="Hi")], limits=limits, schema=None)
         try:
-            return self.chat(tiny, deadline)
+            return self.chat(tiny, deadline, alone)
         except Fault as fault:
             if fault.kind is Kind.TIMEOUT:
                 raise Fault(Kind.HUNG, f"no reply to a request for one token in {deadline.allowed_s:.0f} s") from None
-            if fault.kind.blame != "model":
+            too_few = fault.kind is Kind.REFUSED and "tokens" in fault.detail
+            if fault.kind.blame != "model" and not too_few:
                 raise
             return None
 
+    def prove_alive(self, request: Request, deadline: Deadline) -> None:
+        """After a timeout. A server can look healthy and never generate again, which is not a slow model."""
+        # It may first finish reading the prompt that was abandoned, and must not queue behind other trials.
+        patience_s = min(max(deadline.allowed_s, PROBE_S[0]), PROBE_S[1]) + 3 * self._slowest_start_s
+        self.say_a_word(request, deadline.within(patience_s), alone=True)
+
     def retrying(self, action: Callable[[], T], deadline: Deadline) -> T:
         """Failed attempts and the pauses after them are not the subject's time."""
-        failures = 0
+        failures: Counter[Kind] = Counter()
         while True:
             used_s = deadline.used_s
             try:
-                with self._well_formed():
+                with self.well_formed():
                     return action()
             except Fault as fault:
-                if failures >= len(fault.kind.waits_s) or (fault.retry_after_s or 0) > LONGEST_WAIT_S:
+                if failures[fault.kind] >= len(fault.kind.waits_s):
                     raise
-                pause_s = max(fault.kind.waits_s[failures], fault.retry_after_s or 0)
+                pause_s = max(fault.kind.waits_s[failures[fault.kind]], fault.retry_after_s or 0)
+                if pause_s > LONGEST_WAIT_S:
+                    raise Fault(fault.kind, f"{fault.detail}; it asks for a pause of {pause_s:.0f} s") from None
                 deadline.refund(deadline.used_s - used_s + pause_s)
                 deadline.sleep(pause_s)
-                failures += 1
+                failures[fault.kind] += 1
+
+    def frame(self, text: str) -> Any:
+        try:
+            return json.loads(text)
+        except ValueError:
+            raise self.http.unreadable(text) from None
 
     def wait_until(self, done: Callable[[], bool], deadline: Deadline) -> None:
         while not done():
@@ -155,12 +182,12 @@ class Server:
             deadline.sleep(0.1)
 
     @contextmanager
-    def _well_formed(self) -> Iterator[None]:
+    def well_formed(self) -> Iterator[None]:
         try:
             yield
         except MALFORMED as error:
-            detail = self.address.redact(f"its reply has an unexpected shape ({error!a})")
-            raise Fault(Kind.TRANSIENT, detail[:300]) from None
+            cause = self.address.redact(readable(f"{type(error).__name__}: {error}"))
+            raise Fault(Kind.TRANSIENT, f"its reply has an unexpected shape ({cause[:200]})") from None
 
 
 class _Traffic:

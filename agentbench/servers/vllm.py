@@ -6,6 +6,7 @@ from agentbench.records.subject import Model, Serving
 from agentbench.servers.deadline import Deadline
 from agentbench.servers.exchange import Request
 from agentbench.servers.openai import OpenAI
+from agentbench.servers.values import label
 
 
 class Vllm(OpenAI):
@@ -14,7 +15,7 @@ class Vllm(OpenAI):
     tools_advice = "Start vLLM with --enable-auto-tool-choice and the model's --tool-call-parser."
 
     def version(self) -> str | None:
-        return self.http.page("/version").data.get("version")
+        return label(self.http.page("/version").data.get("version"))
 
     def listed(self, entry: dict[str, Any]) -> Model:
         return Model(name=entry["id"], max_context=entry.get("max_model_len"))

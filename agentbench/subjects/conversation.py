@@ -1,5 +1,10 @@
 """Asks a model, keeps count of what that costs, and sees through replies that hide a fault."""
 
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from agentbench.records.replies import without_thinking
 from agentbench.records.trial import Attempt, Message, Stop
 from agentbench.servers.exchange import CHARACTERS_PER_TOKEN, Reply, Request, message_text
 from agentbench.servers.faults import Fault, Kind
@@ -13,15 +18,21 @@ STOPS: dict[Kind, Stop] = {
     Kind.UNPARSED: "bad_calls",
 }
 SMALLEST_DEFAULT_CONTEXT = 2048
-PROBE_S = (10, 120)
-"""How long a server gets to show that it is alive after a timeout: the trial's own time, within these."""
+NEARLY = 0.9
+
+
+class _Size(NamedTuple):
+    """A prompt's tokens, from the server's last count and the text that has been added since."""
+
+    least: float
+    likely: float
 
 
 class Conversation:
     def __init__(self, assignment: Assignment, attempt: Attempt) -> None:
         self.assignment, self.attempt = assignment, attempt
-        self._counted: tuple[list[Message], int] = ([], 0)
-        """The messages in the last request that the server counted, and their tokens."""
+        self._counted: tuple[Request, int] | None = None
+        """The last request that the server counted, and its tokens."""
 
     def ask(self, request: Request) -> Reply:
         assignment, attempt, deadline = self.assignment, self.attempt, self.assignment.deadline
@@ -31,11 +42,13 @@ class Conversation:
         try:
             reply = assignment.responder.chat(request, deadline)
         except Fault as fault:
+            if fault.kind is Kind.SILENT and self._overflows(request):
+                raise Fault(Kind.CONTEXT_FULL, "the server answered it with nothing") from None
             if fault.kind.blame == "model" and fault.detail:
                 attempt.trace.data.setdefault("server_errors", []).append(fault.detail)
             if fault.kind is Kind.UNPARSED:
                 attempt.count("server_parse_error")
-            elif fault.unfinished:
+            if fault.unfinished:
                 self._record(fault.unfinished)
                 attempt.trace.transcript.append(fault.unfinished.message)
             raise
@@ -45,6 +58,17 @@ class Conversation:
         if self._prompt_was_cut(request, reply):
             attempt.count("prompt_cut")
             raise Fault(Kind.CONTEXT_FULL, f"the server read only {reply.prompt_tokens} tokens of it")
+        if (
+            not (message_text(reply.message) or reply.completion_tokens)
+            and reply.estimated
+            and self._overflows(request)
+        ):
+            raise Fault(Kind.CONTEXT_FULL, "the server answered it with nothing")
+        calls, used = reply.message.calls, reply.prompt_tokens + reply.completion_tokens
+        if calls and calls[-1].malformed is not None and used >= (assignment.context or float("inf")):
+            reply.cut = reply.last_call_cut = True
+        if not reply.estimated:
+            self._counted = replace(request, messages=list(request.messages)), reply.prompt_tokens
         return reply
 
     def stop_for(self, fault: Fault) -> Stop:
@@ -53,20 +77,19 @@ class Conversation:
             raise fault
         server, deadline = self.assignment.responder, self.assignment.deadline
         if fault.kind is Kind.TIMEOUT and isinstance(server, Server):
-            # A server can look healthy and never generate again. That must not count as a slow model.
             self.attempt.duration_s = deadline.used_s
-            patience_s = min(max(deadline.allowed_s, PROBE_S[0]), PROBE_S[1])
-            server.say_a_word(self.assignment.request(messages=[]), deadline.within(patience_s))
+            server.prove_alive(self.assignment.request(messages=[]), deadline)
         return STOPS[fault.kind]
 
     def limit_reached(self, reply: Reply) -> Stop | None:
         if not reply.cut:
             return None
         self.attempt.count("cut_replies")
-        context, most = self.assignment.context, self.assignment.limits.max_tokens or 0
-        # Servers say "length" for a full window too.
-        full = context and reply.prompt_tokens + reply.completion_tokens >= 0.9 * context
-        return "context_full" if full and reply.completion_tokens < most else "token_limit"
+        # Servers say "length" for a full window too, and may not have told its size.
+        window = self.assignment.context or SMALLEST_DEFAULT_CONTEXT
+        full = reply.prompt_tokens + reply.completion_tokens >= NEARLY * window
+        short = reply.completion_tokens < (self.assignment.limits.max_tokens or 0)
+        return "context_full" if full and short and (self.assignment.context or not reply.estimated) else "token_limit"
 
     def _record(self, reply: Reply) -> None:
         attempt, metrics = self.attempt, self.attempt.metrics
@@ -84,18 +107,47 @@ class Conversation:
         if reply.cost_usd is not None:
             attempt.add("cost_usd", reply.cost_usd)
 
+    def _overflows(self, request: Request) -> bool:
+        context = self.assignment.context
+        return context is not None and self._size(request).likely >= context
+
     def _prompt_was_cut(self, request: Request, reply: Reply) -> bool:
         """Whether the prompt was too long for the window, and was counted as shorter than it can be."""
-        if reply.estimated:
+        server, context = self.assignment.responder, self.assignment.context
+        if reply.estimated or not (isinstance(server, Server) and server.may_cut_prompts):
             return False
-        earlier, tokens = self._counted
-        self._counted = list(request.messages), reply.prompt_tokens
-        if request.messages[: len(earlier)] != earlier:  # another agent may shorten its own history
-            earlier, tokens = [], 0
-        # Templates drop the thinking in earlier replies, so those are left out of both figures.
-        added = " ".join(message_text(each) for each in request.messages[len(earlier) :] if each.role != "assistant")
-        window = self.assignment.context or SMALLEST_DEFAULT_CONTEXT
-        if tokens + len(added) / CHARACTERS_PER_TOKEN <= window:
+        # No server keeps under a quarter of its window, so a lower count leaves out a cached part.
+        window = context or SMALLEST_DEFAULT_CONTEXT
+        if reply.prompt_tokens < window / 4:
             return False
-        # No tokeniser makes fewer tokens than words, and none of these servers keeps under a quarter.
-        return window / 4 <= reply.prompt_tokens < 0.9 * (tokens + len(added.split()))
+        size = self._size(request)
+        return size.likely > window and reply.prompt_tokens < size.least * (1 if context else NEARLY)
+
+    def _size(self, request: Request) -> _Size:
+        earlier: list[Message] = []
+        counted = len(str(request.tools or "")) / CHARACTERS_PER_TOKEN
+        least = 0.0
+        if self._counted:
+            before, tokens = self._counted
+            # Another agent may shorten its own history, or change its tools.
+            if request.tools == before.tools and request.messages[: len(before.messages)] == before.messages:
+                # Templates may drop the thinking of earlier replies at any turn, at worst a token a character.
+                earlier, counted = before.messages, tokens
+                least = max(0, tokens - sum(map(_thinking, earlier)))
+        added = " ".join(_said(message) for message in request.messages[len(earlier) :])
+        # No tokeniser makes fewer tokens than words.
+        least += NEARLY * len(re.findall(r"\w{1,16}", added))
+        return _Size(least, counted + len(added) / CHARACTERS_PER_TOKEN)
+
+
+def _said(message: Message) -> str:
+    """The part that every chat template keeps."""
+    if message.role != "assistant":
+        return message.content
+    return " ".join(str(value) for call in message.calls for value in call.arguments.values())
+
+
+def _thinking(message: Message) -> int:
+    if message.role != "assistant":
+        return 0
+    return len(message.reasoning) + len(message.content) - len(without_thinking(message.content))

@@ -35,7 +35,9 @@ def work(assignment: Assignment, attempt: Attempt) -> None:
             reply = conversation.ask(assignment.request(messages=messages, tools=toolbox.schemas))
         except Fault as fault:
             if fault.kind is Kind.UNPARSED:
-                messages.extend([Message(role="assistant"), Message(role="user", content=UNPARSED)])
+                if not fault.unfinished:
+                    messages.append(Message(role="assistant"))
+                messages.append(Message(role="user", content=UNPARSED))
                 return "bad_calls", True
             return conversation.stop_for(fault), False
         messages.append(message := reply.message)
@@ -51,7 +53,7 @@ def work(assignment: Assignment, attempt: Attempt) -> None:
             return "empty", True
         used = len(attempt.trace.tools_used)
         for call in message.calls:
-            was_cut = limit and call is message.calls[-1] and not call.arguments
+            was_cut = reply.last_call_cut and call is message.calls[-1]
             result = CUT if was_cut else toolbox.use(call)
             messages.append(Message(role="tool", content=result, call_id=call.id, tool=call.name))
         if assignment.deadline.left_s <= 0:
