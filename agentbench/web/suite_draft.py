@@ -1,0 +1,170 @@
+"""Edits a suite's text and keeps its comments."""
+
+import io
+import itertools
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.anchor import Anchor
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString, ScalarString
+
+from agentbench.errors import UsageError
+from agentbench.suites.document import Document, Location
+
+USE_YAML = "Make this change under YAML."
+_PREAMBLE = re.compile(r"(?:[ \t]*(?:#.*)?\n|---[ \t]*\n)*")
+
+
+class Draft:
+    """ruamel.yaml hangs a comment on the value above it, but one above a task is about that task.
+
+    So those lines are taken out before it parses, move with their task, and are put back afterwards.
+    """
+
+    def __init__(self, path: Path, source: str) -> None:
+        self._path = path
+        self._before = Document(path, source.encode()).data
+        preamble = _PREAMBLE.match(source)
+        self._preamble = preamble[0] if preamble else ""
+        lines = source.removeprefix(self._preamble).removesuffix("\n").split("\n")
+        try:
+            starts, self._indent = _task_lines(lines)
+            self._headings = [_take_heading(lines, start, self._indent) for start in reversed(starts)][::-1]
+            self.root = self._yaml().load("\n".join([*lines, ""]))
+        except (YAMLError, yaml.YAMLError, ValueError) as error:
+            raise UsageError(f"The form can't read this file: {str(error).splitlines()[0]}. {USE_YAML}") from None
+        self._origins: list[int | None] = list(range(len(self.root["tasks"])))
+        """Where each task that must come out unchanged stood before."""
+        self._headings = self._headings or [[] for _ in range(len(self._origins) + 1)]
+
+    def get(self, location: Location) -> Any:
+        node = self.root
+        for part in location:
+            node = node[_key(node, part)]
+        return node
+
+    def set(self, location: Location, value: Any) -> None:
+        """None removes the key."""
+        node = self.root
+        for part in location[:-1]:
+            node = _own(node, _key(node, part))
+        if location[0] == "tasks":
+            self._origins[int(location[1])] = None
+        key = _key(node, location[-1])
+        if value is None:
+            node.pop(key, None)
+        elif type(value) is str and "\n" in value:
+            # A comment at the end of the line would land inside a block.
+            block = isinstance(node.get(key), ScalarString) and node[key].style in "|>"
+            style = LiteralScalarString if block or key not in node.ca.items else DoubleQuotedScalarString
+            node[key] = style(value)
+        else:
+            # ruamel.yaml would give new text the old one's style, and with it the old one's anchor.
+            if key in node and isinstance(node[key], ScalarString):
+                node[key] = None
+            node[key] = value
+
+    def insert(self, index: int, task: Any) -> None:
+        self._arrange([*range(index), task, *range(index, len(self._origins))])
+
+    def remove(self, index: int) -> None:
+        self._arrange([each for each in range(len(self._origins)) if each != index])
+
+    def move(self, index: int, to: int) -> None:
+        order = [each for each in range(len(self._origins)) if each != index]
+        self._arrange([*order[:to], index, *order[to:]])
+
+    def text(self) -> str:
+        lines = self.dump(self.root).removesuffix("\n").split("\n")
+        for start, heading in reversed(list(zip(_task_lines(lines)[0], self._headings, strict=False))):
+            lines[start:start] = heading
+        source = self._preamble + "\n".join([*lines, ""])
+        tasks = Document(self._path, source.encode()).data["tasks"]
+        for task, origin in zip(tasks, self._origins, strict=True):
+            if origin is not None and task != self._before["tasks"][origin]:
+                raise UsageError(f"That would also change task {task.get('id')}, which shares an anchor. {USE_YAML}")
+        return source
+
+    def dump(self, node: Any) -> str:
+        out = io.StringIO()
+        writer = self._yaml()
+        writer.indent(mapping=2, sequence=self._indent + 2, offset=self._indent)
+        writer.dump(node, out)
+        return out.getvalue().removesuffix("...\n")
+
+    def parse(self, label: str, text: str) -> Any:
+        """YAML that was typed into one field."""
+        # It has the limits, and the better messages.
+        Document(Path(label), text.encode())
+        try:
+            return _without_anchors(self._yaml().load(text))
+        except (YAMLError, ValueError) as error:
+            raise UsageError(f"{label}: {str(error).splitlines()[0]}. Put it in quotes.") from None
+
+    def _arrange(self, order: list[Any]) -> None:
+        """Each is a task's present index, or a new task."""
+        tasks, headings = self.root["tasks"], self._headings
+        blanks = [list(itertools.takewhile(lambda line: not line.strip(), each)) for each in headings[:-1]]
+        arranged, self._headings = CommentedSeq(), []
+        for place, each in enumerate(order):
+            old = type(each) is int
+            arranged.append(tasks[each] if old else each)
+            # The blank lines between tasks stay where they were.
+            gap = blanks[min(place, len(blanks) - 1)] if blanks else []
+            self._headings.append(gap + (headings[each][len(blanks[each]) :] if old else []))
+        self._headings.append(headings[-1])
+        self._origins = [self._origins[each] if type(each) is int else None for each in order]
+        self.root["tasks"] = arranged
+
+    @staticmethod
+    def _yaml() -> YAML:
+        tool = YAML()
+        tool.preserve_quotes, tool.width = True, 100_000
+        return tool
+
+
+def _task_lines(lines: list[str]) -> tuple[list[int], int]:
+    """The line on which each task starts and that after the last, and the column of their dashes."""
+    text = "\n".join([*lines, ""])
+    root: Any = yaml.compose(text, Loader=yaml.CSafeLoader)
+    tasks = next(value for key, value in root.value if key.value == "tasks")
+    if tasks.flow_style:
+        return [], 2
+    marks = [*(task.start_mark for task in tasks.value), tasks.end_mark]
+    return [min(mark.line, len(lines)) for mark in marks], tasks.start_mark.column
+
+
+def _take_heading(lines: list[str], start: int, indent: int) -> list[str]:
+    """Removes the comments and blank lines above a line. Anything indented further may be a block's text."""
+    first = start
+    while first and re.fullmatch(rf" {{0,{indent}}}(#.*)?", lines[first - 1]):
+        first -= 1
+    heading, lines[first:start] = lines[first:start], []
+    return heading
+
+
+def _key(node: Any, part: str | int) -> Any:
+    """ruamel.yaml reads a key such as `1` as a number."""
+    return next((key for key in node if str(key) == part), part) if isinstance(node, dict) else part
+
+
+def _own(parent: Any, key: Any) -> Any:
+    """A mapping that other places may share through an anchor is copied before it is changed."""
+    if isinstance(node := parent[key], CommentedMap) and node.anchor.value:
+        node = parent[key] = node.copy()
+        setattr(node, Anchor.attrib, Anchor())
+    return node
+
+
+def _without_anchors(node: Any) -> Any:
+    """The file may have anchors of the same names."""
+    if hasattr(node, "yaml_set_anchor"):
+        node.yaml_set_anchor(None)
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else []:
+        _without_anchors(child)
+    return node
