@@ -19,7 +19,7 @@ from agentbench.servers.server import Server
 KEY_VARIABLE = "AGENTBENCH_API_KEY"
 THIS_MACHINE = "this machine"
 STARTING_S = 60
-"""How long a server that the user named may take to come up. One that was only found is not waited for."""
+"""How long a server that the user named may take to load its model. One that was only found is not waited for."""
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Contact:
                 self.server = server
             except Fault as fault:
                 busy = fault.kind is Kind.BUSY
-                if not busy or time.monotonic() >= until:
+                if not (busy and "loading" in fault.detail.lower() and time.monotonic() < until):
                     self.problem = _explained(fault, self.address.url)
                     self.passed_over = busy or isinstance(fault, WantsKey)
                     return
@@ -158,7 +158,7 @@ class Roster:
 
 def _explained(fault: Fault, url: str) -> str:
     if fault.kind is Kind.HUNG:
-        return f"{url} takes connections, but doesn't answer"
+        return f"{url} doesn't answer"
     if fault.kind is Kind.BUSY:
         return f"{url} is not ready: {fault.detail}. Try again in a moment"
     return fault.detail if url in fault.detail else f"{url}: {fault.detail}"

@@ -31,6 +31,7 @@ class Kind(Handling, Enum):
     REFUSED = Handling("the server refused the request", "server")
     NO_TOOLS = Handling("the server won't pass tools to this model", "set-up")
     SETUP = Handling("the server can't serve this model", "set-up")
+    UNREACHABLE = Handling("the server's machine takes no connection", "set-up", (0, 2))
     HUNG = Handling("the server has stopped answering", "set-up")
 
 

@@ -190,7 +190,8 @@ class Http:
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             line.raise_if_cut(self.address.url)
             detail = self.address.redact(f"{self.address.url}: {str(error) or type(error).__name__}")
-            raise Fault(Kind.TRANSIENT, detail) from None
+            kind = Kind.UNREACHABLE if isinstance(error, httpx.ConnectTimeout) else Kind.TRANSIENT
+            raise Fault(kind, detail) from None
         finally:
             with self._lock:
                 self._busy.discard(line)

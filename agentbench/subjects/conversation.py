@@ -19,6 +19,7 @@ STOPS: dict[Kind, Stop] = {
 }
 SMALLEST_DEFAULT_CONTEXT = 2048
 NEARLY = 0.9
+UNANSWERED = "the server answered it with nothing"
 
 
 class _Size(NamedTuple):
@@ -43,7 +44,7 @@ class Conversation:
             reply = assignment.responder.chat(request, deadline)
         except Fault as fault:
             if fault.kind is Kind.SILENT and self._overflows(request):
-                raise Fault(Kind.CONTEXT_FULL, "the server answered it with nothing") from None
+                raise Fault(Kind.CONTEXT_FULL, UNANSWERED) from None
             if fault.kind.blame == "model" and fault.detail:
                 attempt.trace.data.setdefault("server_errors", []).append(fault.detail)
             if fault.kind is Kind.UNPARSED:
@@ -55,20 +56,7 @@ class Conversation:
         finally:
             attempt.add("model_s", max(0, deadline.used_s - before_s))
         self._record(reply)
-        if self._prompt_was_cut(request, reply):
-            attempt.count("prompt_cut")
-            raise Fault(Kind.CONTEXT_FULL, f"the server read only {reply.prompt_tokens} tokens of it")
-        if (
-            not (message_text(reply.message) or reply.completion_tokens)
-            and reply.estimated
-            and self._overflows(request)
-        ):
-            raise Fault(Kind.CONTEXT_FULL, "the server answered it with nothing")
-        calls, used = reply.message.calls, reply.prompt_tokens + reply.completion_tokens
-        if calls and calls[-1].malformed is not None and used >= (assignment.context or float("inf")):
-            reply.cut = reply.last_call_cut = True
-        if not reply.estimated:
-            self._counted = replace(request, messages=list(request.messages)), reply.prompt_tokens
+        self._check_fit(request, reply)
         return reply
 
     def stop_for(self, fault: Fault) -> Stop:
@@ -107,6 +95,20 @@ class Conversation:
         if reply.cost_usd is not None:
             attempt.add("cost_usd", reply.cost_usd)
 
+    def _check_fit(self, request: Request, reply: Reply) -> None:
+        """Look for a full window behind a reply that doesn't mention one."""
+        if self._prompt_was_cut(request, reply):
+            self.attempt.count("prompt_cut")
+            raise Fault(Kind.CONTEXT_FULL, f"the server read only {reply.prompt_tokens} tokens of it")
+        blank = reply.estimated and not (reply.completion_tokens or message_text(reply.message))
+        if blank and self._overflows(request):
+            raise Fault(Kind.CONTEXT_FULL, UNANSWERED)
+        calls, used = reply.message.calls, reply.prompt_tokens + reply.completion_tokens
+        if calls and calls[-1].malformed is not None and used >= (self.assignment.context or float("inf")):
+            reply.cut = reply.last_call_cut = True
+        if not reply.estimated:
+            self._counted = replace(request, messages=list(request.messages)), reply.prompt_tokens
+
     def _overflows(self, request: Request) -> bool:
         context = self.assignment.context
         return context is not None and self._size(request).likely >= context
@@ -116,8 +118,8 @@ class Conversation:
         server, context = self.assignment.responder, self.assignment.context
         if reply.estimated or not (isinstance(server, Server) and server.may_cut_prompts):
             return False
-        # No server keeps under a quarter of its window, so a lower count leaves out a cached part.
         window = context or SMALLEST_DEFAULT_CONTEXT
+        # No server keeps under a quarter of its window, so a lower count leaves out a cached part.
         if reply.prompt_tokens < window / 4:
             return False
         size = self._size(request)
