@@ -88,8 +88,10 @@ class Execution:
         if load.target is None:
             self._work(_Stint(rows, threading.Semaphore(self._run.plan.config.jobs)))
             return
-        host = self.hosts[load.target]
         serving = self._run.servings[load.subjects[0].label]
+        if serving.hardware and all(row.complete for row in rows):  # before this run was resumed
+            return
+        host = self.hosts[load.target]
         # The personas of one model share what is learnt about it.
         for row in rows:
             row.serving = self._run.servings[row.subject.label] = serving

@@ -31,10 +31,13 @@ class Workspace:
         self._laid: dict[str, tuple[Signature, File]] = {}
 
     def lay(self, tree: Tree) -> None:
-        files, folders = self._walk()
+        files, folders, oddities = self._walk()
+        for path in oddities:
+            remove(self._prefix + path)
         wanted = {path if file.kind == "folder" else path.rpartition("/")[0] for path, file in tree.items()}
         wanted |= {"", *(parent for folder in wanted for parent in parents(folder))}
         touched = {path for path, status in folders.items() if status.st_mtime_ns != FIXED_TIME_NS}
+        touched |= {path.rpartition("/")[0] for path in oddities}
         laid = {}
         for path, status in files.items():
             known = self._laid.get(path)
@@ -60,7 +63,7 @@ class Workspace:
 
     def read(self, room: int = MAX_CHANGED_BYTES, largest: int = MAX_FILE_BYTES) -> Tree:
         """What is there now, less caches, links that lead outside, and new content past the limits."""
-        files, folders = self._walk()
+        files, folders, _ = self._walk()
         tree, changed = {}, []
         for path, status in files.items():
             known = self._laid.get(path)
@@ -99,8 +102,9 @@ class Workspace:
             raise OSError(f"{path!r} is not a path inside the workspace")
         return self._prefix + path
 
-    def _walk(self) -> tuple[dict[str, os.stat_result], dict[str, os.stat_result]]:
-        """Files and links, then folders. Whatever a tree can't hold, such as a FIFO, is removed."""
+    def _walk(self) -> tuple[dict[str, os.stat_result], dict[str, os.stat_result], list[str]]:
+        """Files and links, folders, and whatever a tree can't hold, such as a FIFO."""
+        oddities = []
         files, folders, pending = {}, {"": os.lstat(self.root)}, [""]
         while pending:
             folder = pending.pop()
@@ -111,12 +115,12 @@ class Workspace:
                     path = f"{folder}/{entry.name}" if folder else entry.name
                     status = entry.stat(follow_symlinks=False)
                     if path not in self._laid and not is_safe(path):
-                        remove(entry.path)
+                        oddities.append(path)
                     elif stat.S_ISDIR(status.st_mode):
                         folders[path] = status
                         pending.append(path)
                     elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
                         files[path] = status
                     else:
-                        os.unlink(entry.path)
-        return files, folders
+                        oddities.append(path)
+        return files, folders, oddities
