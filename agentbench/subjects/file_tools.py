@@ -93,7 +93,10 @@ class FileTools:
         return _listing(found, "matches") or "No matches."
 
     def glob(self, pattern: str) -> str:
-        return _listing(self._matching(pattern, self._tree()), "files") or "No files match."
+        return (
+            _listing(self._matching(pattern, self._tree()), "files")
+            or "No file has such a name. grep looks inside files."
+        )
 
     def edit(self, path: str, old_string: str, new_string: str, replace_all: bool = False) -> str:
         text = self._text(path)
@@ -138,8 +141,12 @@ class FileTools:
         return target
 
     def _relative(self, path: str) -> str:
+        """Models also write `/src/a.py` for a path from the project's root."""
         root = self._cell.inside.workspace
-        return f".{path.removeprefix(root)}" if f"{path}/".startswith(f"{root}/") else path
+        if f"{path}/".startswith(f"{root}/"):
+            return f".{path.removeprefix(root)}"
+        from_root = path.startswith("/") and path.split("/")[1] in ("", *os.listdir(self._root))
+        return f".{path}" if from_root else path
 
     def _text(self, path: str) -> str:
         target = self._resolve(path)

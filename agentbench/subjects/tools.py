@@ -88,7 +88,7 @@ def checked_arguments(call: ToolCall, offered: Sequence[str]) -> dict[str, Any]:
         raise BadCall(f"there is no tool `{call.name[:80]}`. The tools are: {', '.join(offered)}.")
     parameters = TOOLS[call.name].parameters
     wanted = ", ".join(f'"{each.name}": <{each.type}>' for each in parameters if each.required)
-    usage = f"Call {call.name} with {{{wanted}}}."
+    usage = f"Call {call.name} again, with {{{wanted}}}."
     if call.malformed is not None:
         raise BadCall(f"the arguments were not a valid JSON object. {usage}")
     arguments: dict[str, Any] = {}
