@@ -14,6 +14,9 @@ from agentbench.suites.document import Document, read_bytes
 BUNDLED = Path(__file__).with_name("personas")
 MAX_BYTES = 2**20
 _FRONT_MATTER = re.compile(r"\s*?---[ \t]*\n(?P<settings>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+# Settings that were meant as front matter must not be sent to the model as its prompt.
+_UNOPENED = re.compile(r"\s*+(?:[-–—]++[ \t]*+\n)?(?:name|description|tools|command):")
+_FOR_COMMANDS = {"requires", "files", "env", "tool_names"}
 # What a command can start with that is not on the user's PATH: the shell's own words, and the sandbox's Python.
 _PROVIDED = {
     *("cd", "exec", "exit", "export", "eval", "set", "source", ".", "read", "command", "time", "trap", "ulimit"),
@@ -37,6 +40,8 @@ def load_persona(name: str) -> Persona:
     front = _FRONT_MATTER.match(text)
     if not front and text.lstrip().startswith("---"):
         raise UsageError(f"{path}:1: the front matter is never closed. End it with a line `---`.")
+    if not front and _UNOPENED.match(text):
+        raise UsageError(f"{path}:1: the front matter is never opened. Start the file with a line `---`.")
     body = text[front.end() if front else 0 :].strip()
     settings = front["settings"] if front else ""
     has_settings = any(line.strip()[:1] not in ("", "#") for line in settings.split("\n"))
@@ -48,11 +53,16 @@ def load_persona(name: str) -> Persona:
         if body and "prompt" in data:
             document.fail(["prompt"], "there is a prompt here and another below the front matter. Keep one.")
         if isinstance(data.get("tools"), str):
-            data["tools"] = data["tools"].replace(",", " ").split()
+            data["tools"] = data["tools"].lower().replace(",", " ").split()
         data = {"name": path.stem, "prompt": body} | data
     persona = document.parse(Persona, data)
     if not (persona.prompt or persona.command):
         raise UsageError(f"{path} has no prompt. Write it below the front matter, or give a `command`.")
+    for key in sorted(persona.model_fields_set & _FOR_COMMANDS) if not persona.command else []:
+        document.fail([key], f"`{key}` is for another agent. Give its `command`, or remove this.")
+    for variable in persona.env:
+        if not re.fullmatch(r"[^=\s\0]+", variable):
+            document.fail(["env", variable], f"`{variable}` is no name for a variable. Write `NAME: value`.")
     persona.files = [os.path.abspath(path.parent / os.path.expanduser(each)) for each in persona.files]
     for each in persona.files:
         if not os.path.exists(each):
@@ -62,8 +72,10 @@ def load_persona(name: str) -> Persona:
 
 def command_persona(command: str) -> Persona:
     """For `--agent-command`. The sandbox is shown the command's program, and the files that it names."""
+    lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
+    lexer.whitespace_split = True
     try:
-        words = shlex.split(command)
+        words = list(lexer)
     except ValueError:
         words = command.split()
     program = next((word for word in words if not re.match(r"\w+=", word)), "")
