@@ -13,4 +13,8 @@ class Cost(Check):
     def run(self, evidence: Evidence) -> Outcome:
         cost = evidence.metrics.get("cost_usd", 0)
         value = max(0, 1 - cost / self.most) if self.most else float(not cost)
-        return Outcome(value, f"cost ${cost:.5g} against ${self.most:.5g}")
+        return Outcome(value, f"cost ${_decimal(cost)} against ${_decimal(self.most)}")
+
+
+def _decimal(dollars: float) -> str:
+    return f"{dollars:.10f}".rstrip("0").rstrip(".")
