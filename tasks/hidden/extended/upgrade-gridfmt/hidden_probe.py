@@ -1,0 +1,5 @@
+from ledger import journal, reports
+
+
+def register(text, account):
+    return reports.register(journal.parse(text), account)
