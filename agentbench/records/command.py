@@ -35,7 +35,7 @@ Goal = Literal["minimize", "maximize"]
 
 def is_inside(path: str) -> bool:
     """Whether a path, as it is written, stays inside the folder that it is relative to."""
-    return 0 < len(path) < 1000 and path.isprintable() and path[0] != "/" and ".." not in path.split("/")
+    return 0 < len(path) < 1000 and not re.search("^/|[\0-\x1f\x7f\ud800-\udfff]", path) and ".." not in path.split("/")
 
 
 def _must(test: Callable[[str], object], otherwise: str) -> AfterValidator:

@@ -32,6 +32,10 @@ def _seconds(value: object) -> float:
     return float(found[1]) * _SECONDS_IN[found[2] or "s"]
 
 
+Count = Annotated[int, BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)]
+"""`true` is not 1."""
+
+
 class _Written(Record):
     @model_validator(mode="before")
     @classmethod
@@ -62,8 +66,8 @@ class Experiment(_Written):
     setup_scope: Scope = "experiment"
     cleanup: Line | None = None
     cleanup_scope: Scope = "experiment"
-    runs: Annotated[int, Field(ge=1, le=MOST_RUNS)] = 10
-    warmup: Annotated[int, Field(ge=0, le=MOST_RUNS)] = 0
+    runs: Annotated[Count, Field(ge=1, le=MOST_RUNS)] = 10
+    warmup: Annotated[Count, Field(ge=0, le=MOST_RUNS)] = 0
     timeout: Annotated[float, BeforeValidator(_seconds)] | None = None
     expect_exit: ExitStatus = 0
     order: Order = "interleaved"

@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,7 @@ class Reader:
             return Path(path).read_bytes().removeprefix(codecs.BOM_UTF8)
         return None
 
-    def _try(self, where: str, take: Any, *given: object) -> None:
+    def _try(self, where: str, take: Callable[..., None], *given: object) -> None:
         try:
             take(*given)
         except _Malformed as error:
@@ -66,7 +67,7 @@ class Reader:
         for metric, value in metrics.items():
             self._try(name, self._metric, metric, value, units.get(metric))
         for key in ("artifacts", "evidence"):
-            for path in self._field(name, key, list)[: MOST_NAMES + 1]:
+            for path in self._field(name, key, list):
                 self._try(name, self._path, key, path)
         if "valid" in self.source:
             self._valid(self.source.pop("valid"))
@@ -108,12 +109,13 @@ class Reader:
 
     def _path(self, key: str, path: object) -> None:
         paths: list[str] = getattr(self.found, key)
+        if path in paths:
+            return
         if not isinstance(path, str) or not stays_in(self._folder, path):
             raise _Malformed(f"the path {_shown(path)} must be relative, and stay inside the run's folder")
-        if path not in paths:
-            if len(paths) >= MOST_NAMES:
-                raise _Malformed(f"`{key}` is past the limit of {MOST_NAMES} paths")
-            paths.append(path)
+        if len(paths) >= MOST_NAMES:
+            raise _Malformed(f"`{key}` is past the limit of {MOST_NAMES} paths")
+        paths.append(path)
 
     def _valid(self, value: object) -> None:
         if not isinstance(value, bool):

@@ -28,24 +28,21 @@ _QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'""")
 
 
 def run_command(assignment: Assignment, attempt: Attempt) -> None:
-    command, cancel, runs = assignment.subject.command, assignment.deadline.cancel, assignment.limits.runs
-    assert command and assignment.folder
-    root = assignment.folder.absolute()
-    sitting, home = sitting_of(root), own_folder(root, *command.place)
-    shell = Shell(command.cwd, sitting.env, cancel, command.timeout)
-    sitting.enter("experiment", command, shell, root)
-    shell = _with(shell, command.env | ({"BENCH_VARIANT": command.variant} if command.variant else {}))
-    sitting.enter("variant", command, shell, home)
-    shell = _with(shell, {"BENCH_RUNS": runs})
-    if not assignment.memo:
-        assignment.memo["begun"] = True
-        _recall_units(home, assignment.repeat, sitting)
-        for number in range(1, command.warmup + 1):
-            _Run(command, sitting, _with(shell, {"BENCH_WARMUP": 1}), own_folder(home, "warmup"), number).warm_up()
-    run = _Run(command, sitting, shell, own_folder(home, "runs"), assignment.repeat)
+    assert assignment.subject.command and assignment.folder
+    sitting = sitting_of(assignment.folder)
+    with sitting.turn:
+        _run_once(assignment.subject.command, sitting, assignment, attempt)
+
+
+def _run_once(command: Command, sitting: Sitting, assignment: Assignment, attempt: Attempt) -> None:
+    memo = assignment.memo
+    memo["ready"] = shell, parent = memo.get("ready") or _get_ready(command, sitting, assignment)
+    run = _Run(command, sitting, shell, parent, assignment.repeat)
     facts, output, samples = run.measure()
-    if assignment.repeat == runs:
-        facts.notes += sitting.leave("variant", command, cancel)
+    if assignment.repeat == assignment.limits.runs:
+        # A resume may redo this run before others, which then get a set-up of their own.
+        memo.clear()
+        facts.notes += sitting.leave("variant", command, shell.cancel)
     attempt.duration_s = facts.duration_s
     attempt.stop = "timeout" if facts.timed_out else "finished"
     attempt.metrics |= facts.reported
@@ -55,11 +52,28 @@ def run_command(assignment: Assignment, attempt: Attempt) -> None:
     (run.folder / "INCOMPLETE").unlink(missing_ok=True)
 
 
+def _get_ready(command: Command, sitting: Sitting, assignment: Assignment) -> tuple[Shell, Path]:
+    """Sets a variant up and warms it up. Gives its shell, and the folder for its runs."""
+    assert assignment.folder
+    root = assignment.folder.absolute()
+    home = own_folder(root, *command.place)
+    shell = Shell(command.cwd, sitting.env, assignment.deadline.cancel, command.timeout)
+    shell = _with(shell, {"BENCH_RUNS": assignment.limits.runs})
+    sitting.enter("experiment", command, shell, root)
+    shell = _with(shell, command.env | ({"BENCH_VARIANT": command.variant} if command.variant else {}))
+    sitting.enter("variant", command, shell, home)
+    for number in range(1, command.warmup + 1):
+        _Run(command, sitting, _with(shell, {"BENCH_WARMUP": 1}), own_folder(home, "warmup"), number).warm_up()
+    parent = own_folder(home, "runs")
+    _recall_units(parent, assignment.repeat, sitting)
+    return shell, parent
+
+
 class _Run:
     def __init__(self, command: Command, sitting: Sitting, shell: Shell, parent: Path, number: int) -> None:
         self.command, self.sitting = command, sitting
         self.folder = folder = empty_folder(parent / str(number))
-        (folder / "artifacts").mkdir()
+        os.mkdir(f"{folder}/artifacts")
         variables = {
             "BENCH_RUN_DIR": folder,
             "BENCH_RESULT_JSON": f"{folder}/result.json",
@@ -171,7 +185,7 @@ class _Run:
         return "".join(map(tail, streams))
 
     def _beside(self, ending: str) -> Path:
-        return Path(f"{self.folder}.{ending}")
+        return self.folder.with_suffix(f".{ending}")
 
 
 def _with(shell: Shell, variables: Mapping[str, object]) -> Shell:
@@ -197,9 +211,9 @@ def _written(file: BinaryIO) -> int:
     return max(size_of(file), os.lseek(file.fileno(), 0, os.SEEK_CUR))
 
 
-def _recall_units(home: Path, repeat: int, sitting: Sitting) -> None:
+def _recall_units(parent: Path, repeat: int, sitting: Sitting) -> None:
     """After a resume, a metric is still held to the unit that it had before."""
     for number in range(1, repeat):
         with contextlib.suppress(OSError):
-            Reader(home / "runs" / str(number), sitting.units).read("result.json", "metrics.jsonl")
-            Reader(home / "runs" / str(number), sitting.units).read("evaluation.json", "evaluation.jsonl")
+            Reader(parent / str(number), sitting.units).read("result.json", "metrics.jsonl")
+            Reader(parent / str(number), sitting.units).read("evaluation.json", "evaluation.jsonl")

@@ -42,6 +42,8 @@ class Shell:
         self, line: str, out: BinaryIO, err: BinaryIO, args: Sequence[str] = (), tick: Callable[[], None] | None = None
     ) -> Exit:
         """Output goes straight to the files, so agentbench neither holds it nor slows it."""
+        if self.cancel and self.cancel.is_set():
+            raise Cancelled
         guard = _Guard(self.cancel, self.timeout, tick)
         if self.cancel:
             guard.start()

@@ -5,7 +5,7 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 
 import psutil
 
@@ -16,6 +16,7 @@ from agentbench.subjects.command.shell import Environment, Shell, tail
 
 SWITCH_INTERVAL_S = 0.0001
 """The longest that another thread, such as the progress bar's, can delay the reading of the clock."""
+LAST_RUN_S = 2
 
 _sittings: dict[Path, "Sitting"] = {}
 
@@ -37,6 +38,8 @@ class Sitting:
         self.env: Environment = {
             name: value for name, value in os.environb.items() if name not in (b"BENCH_VARIANT", b"BENCH_WARMUP")
         }
+        self.turn = Lock()
+        """Held for a whole run, so that no other run and no clean-up overlaps it."""
         self.units: dict[str, str] = {}
         self.processes: dict[str, psutil.Process | None] = {}
         self._open: dict[tuple[Scope, str | None], tuple[Hook | None, Shell, Path]] = {}
@@ -61,6 +64,8 @@ class Sitting:
 
     def end(self) -> list[str]:
         sys.setswitchinterval(self._switch_interval)
+        # After Ctrl-C, the run in flight may still be ending its processes.
+        self.turn.acquire(timeout=LAST_RUN_S)
         return [problem for key in reversed(list(self._open)) for problem in self._leave(key, None)]
 
     def _leave(self, key: tuple[Scope, str | None], cancel: Event | None) -> list[str]:
@@ -74,9 +79,7 @@ class Sitting:
 
 
 def sitting_of(folder: Path) -> Sitting:
-    if folder not in _sittings:
-        _sittings[folder] = Sitting()
-    return _sittings[folder]
+    return _sittings.get(folder) or _sittings.setdefault(folder, Sitting())
 
 
 def end_sittings() -> list[str]:
