@@ -54,8 +54,8 @@ def test_a_task_is_solved_on_every_kind_of_server(cli, serve):
 def test_the_warm_up_carries_the_very_options_of_the_trials_and_its_time_is_not_theirs(cli, serve):
     server = serve(SOLVE)
     chat = server.routes["/api/chat"]
-    server.routes["/api/chat"] = lambda body: Raw([1.5, chat(body)]) if not server.loaded else chat(body)
-    report = cli.run(server, "--context", 8192, "--temperature", 0.3, "--think", "off", "--timeout", 1.4)
+    server.routes["/api/chat"] = lambda body: Raw([3.0, chat(body)]) if not server.loaded else chat(body)
+    report = cli.run(server, "--context", 8192, "--temperature", 0.3, "--think", "off", "--timeout", 3)
     warm_up, *real, _ = [seen.body for seen in server.requests if seen.path == "/api/chat"]
 
     def settings(body):
@@ -66,7 +66,7 @@ def test_the_warm_up_carries_the_very_options_of_the_trials_and_its_time_is_not_
     assert [settings(body) for body in real] == [settings(warm_up)] * 2
     assert (warm_up["options"]["num_ctx"], warm_up["options"]["temperature"], warm_up["think"]) == (8192, 0.3, False)
     serving = report["results"][0]["serving"]
-    assert serving["load_s"] >= 1.5 and report["trials"][0]["stop"] == "finished"
+    assert serving["load_s"] >= 3 and report["trials"][0]["stop"] == "finished"
     assert (serving["server_version"], serving["model"]["digest"]) == ("0.24.0", server.digest)
 
 

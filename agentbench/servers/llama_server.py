@@ -76,9 +76,9 @@ class LlamaServer(OpenAI):
         super().load(serving, request, deadline)
 
     def unload(self, name: str, deadline: Deadline) -> None:
-        if name in self.resident():
+        if self._statuses(deadline).get(name, {}).get("value") in _RUNNING:
             self.http.json("/models/unload", {"model": name}, deadline)
-            self.wait_until(lambda: name not in self.resident(), deadline)
+            self.wait_until(lambda: self._statuses(deadline)[name].get("value") not in _RUNNING, deadline)
 
     def _loaded(self, name: str) -> bool:
         status = self._statuses()[name]
@@ -86,9 +86,9 @@ class LlamaServer(OpenAI):
             raise Fault(Kind.SETUP, f"loading it failed with exit code {status.get('exit_code')}; see the server's log")
         return status.get("value") in ("loaded", "sleeping")
 
-    def _statuses(self) -> dict[str, dict[str, Any]]:
+    def _statuses(self, deadline: Deadline | None = None) -> dict[str, dict[str, Any]]:
         """Only a router has any."""
-        entries = self.http.page("/v1/models").data.get("data") or []
+        entries = self.http.page("/v1/models", deadline=deadline).data.get("data") or []
         return {str(entry["id"]): entry["status"] for entry in entries if isinstance(entry.get("status"), dict)}
 
     def _properties(self, name: str) -> dict[str, Any]:
