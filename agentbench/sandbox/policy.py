@@ -103,7 +103,7 @@ class Toolchain:
             "PATH": ":".join([launchers, *own, SYSTEM_PATH]),
             "HOME": tmp,
             "TMPDIR": tmp,
-            "LANG": "C.UTF-8",
+            "LC_CTYPE": "C.UTF-8",
             "TZ": "UTC",
             "TERM": "dumb",
             "NO_COLOR": "1",

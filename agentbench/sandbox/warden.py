@@ -1,10 +1,11 @@
 """Runs one cell's commands, one at a time, and leaves nothing of them behind.
 
 This is a program of its own, on the standard library alone. It outlives many trials, so entering
-the sandbox costs a fork. Under bubblewrap it is process 1 inside; elsewhere it stays outside and
+the sandbox costs no more than starting a process. Under bubblewrap it is process 1 inside; elsewhere it stays outside and
 confines each child. It ends with its socket, however agentbench ends.
 """
 
+import errno
 import marshal
 import os
 import resource
@@ -17,12 +18,14 @@ TICK_S = 0.1
 DISK_TICK_S = 1.0
 PR_SET_DUMPABLE, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 4, 22, 36, 38
 SYS_MOUNT_SETATTR, SYS_LANDLOCK_RESTRICT_SELF = 442, 446
+IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
+NOT_STARTED = 127
 LINUX = sys.platform == "linux"
 
 # Importing typing would add a third to this program's start-up.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any
 
 
 def send(channel: int, message: "Any") -> None:
@@ -86,6 +89,7 @@ class Warden:
         # Process 1 can be sent only the signals that it handles.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.umask(0o022)
+        os.chdir(self.settings["workspace"])
         for limit, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, self.settings["file_bytes"])):
             ceiling = resource.getrlimit(limit)[1]
             resource.setrlimit(limit, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling),) * 2)
@@ -122,41 +126,50 @@ class Warden:
             if request := receive(self.channel):
                 send(self.channel, self.run(**request))
 
-    def become(self, argv: list[str], env: dict[str, str], output: int) -> "NoReturn":
+    def start(self, argv: list[str], env: dict[str, str], output: int) -> int:
+        argv, env = [*self.settings["prefix"], *argv], self.settings["env"] | env
+        if self.settings["ruleset"] is None:
+            # A child that needs no confining of its own is spared the copy of this process.
+            streams = [(os.POSIX_SPAWN_DUP2, output, stream) for stream in (1, 2)]
+            return os.posix_spawn(argv[0], argv, env, file_actions=streams, setsid=True, setsigdef=IGNORED_BY_PYTHON)
+        if child := os.fork():
+            return child
         try:
             os.setsid()
             os.dup2(output, 1)
             os.dup2(output, 2)
-            os.chdir(self.settings["workspace"])
-            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-            signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-            if self.settings["ruleset"] is not None:
-                self.kernel.call("syscall", SYS_LANDLOCK_RESTRICT_SELF, self.settings["ruleset"], 0)
+            for number in IGNORED_BY_PYTHON:
+                signal.signal(number, signal.SIG_DFL)
+            self.kernel.call("syscall", SYS_LANDLOCK_RESTRICT_SELF, self.settings["ruleset"], 0)
             if self.settings["command_filter"]:
                 self.kernel.filter_calls(self.settings["command_filter"])
-            argv = [*self.settings["prefix"], *argv]
-            os.execve(argv[0], argv, self.settings["env"] | env)
+            os.execve(argv[0], argv, env)
         except (OSError, ValueError) as error:
-            os.write(2, f"{argv[0]}: {error}\n".encode())
+            os.write(2, str(error).encode())
         finally:
-            os._exit(127)
+            os._exit(NOT_STARTED)
 
     def run(self, argv: list[str], env: dict[str, str], timeout: float) -> tuple[int, bytes, str | None]:
         """The exit code, the output, and the limit that ended the command if one did."""
         reader, writer = os.pipe()
-        if (leader := os.fork()) == 0:
-            self.become(argv, env, writer)
         output = Output(self.settings["kept_bytes"])
         try:
-            # The writer stays open here, so that a command which closes its output can't spin this loop.
-            code, limit = self.watch(leader, reader, output, time.monotonic() + timeout)
+            # The writer stays open here, so that a command which closes its output can't spin the watch.
+            leader = self.start(argv, env, writer)
+            try:
+                code, limit = self.watch(leader, reader, output, time.monotonic() + timeout)
+            finally:
+                self.end_everything(leader)
+            while select.select([reader], [], [], 0)[0]:
+                output.read(reader)
+            return code, output.kept(), limit
+        except (OSError, ValueError) as error:
+            if isinstance(error, OSError) and error.errno != errno.E2BIG:
+                raise
+            return NOT_STARTED, str(error).encode(), None
         finally:
-            self.end_everything(leader)
-        os.close(writer)
-        while select.select([reader], [], [], 0)[0] and output.read(reader):
-            pass
-        os.close(reader)
-        return code, output.kept(), limit
+            os.close(reader)
+            os.close(writer)
 
     def watch(self, leader: int, reader: int, output: "Output", deadline: float) -> tuple[int, str | None]:
         counted = weighed = time.monotonic()
@@ -225,13 +238,12 @@ class Output:
     def __init__(self, keep: int) -> None:
         self.keep, self.size, self.head, self.tail = keep, 0, b"", b""
 
-    def read(self, reader: int) -> bool:
+    def read(self, reader: int) -> None:
         chunk = os.read(reader, 65536)
         self.size += len(chunk)
         room = self.keep - len(self.head)
         self.head += chunk[:room]
         self.tail = (self.tail + chunk[room:])[-self.keep :]
-        return bool(chunk)
 
     def kept(self) -> bytes:
         return self.head + (b"\n[...]\n" if self.size > 2 * self.keep else b"") + self.tail
