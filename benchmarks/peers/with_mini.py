@@ -26,7 +26,7 @@ prices |= {f"cache_{kind}_input_token_cost": 1e-9 for kind in ("read", "creation
 litellm.register_model({NAME: {"litellm_provider": "openai", "mode": "chat", **prices}})
 settings = get_config_from_spec("mini.yaml")
 settings["model"]["model_kwargs"] |= {"api_base": f"{url}/v1", "api_key": "none"}
-model = LitellmModel(model_name=NAME, **settings["model"])
+model = LitellmModel(model_name=NAME, cost_tracking="ignore_errors", **settings["model"])
 
 
 def solved(_):
