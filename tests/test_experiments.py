@@ -100,6 +100,14 @@ def test_a_failed_setup_stops_the_experiment_until_it_is_resumed(cli):
     assert "variants were a, b" in cli.refuses("run", "e.yaml", "--resume", folder, "--force-resume")
 
 
+def test_a_failed_setup_of_one_run_costs_only_that_run(cli):
+    hooks = ["--setup", "test $BENCH_RUN_NUMBER != 2", "--cleanup", "echo cleanup >> seen; exit 6"]
+    done = cli("time", "-q", "--runs", 3, *hooks, "echo run >> seen", code=3)
+    assert "Run 2 of echo-run-seen could not be made: The setup" in done.err and "exited with 6" in done.err
+    assert seen(cli) == ["run", "cleanup", "cleanup", "run", "cleanup"]
+    assert statuses(read(Path(done.out.strip(), "benchmark.json"))) == ["ok", "infrastructure_failed", "ok"]
+
+
 def test_without_variants_it_is_a_plain_benchmark(cli):
     cli.write("e.yaml", {"command": "true", "runs": 2})
     folder = run(cli, "--results", "elsewhere", "--require", "duration_ms < 0", code=1)

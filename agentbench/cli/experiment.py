@@ -115,6 +115,8 @@ def _show(stored: StoredRun, variants: list[str]) -> None:
 def _exit_status(job: Job, stored: StoredRun, gated: bool) -> int:
     trials = stored.report.trials
     if stored.report.run.status == "incomplete":
+        for trial in [trial for trial in trials if trial.error][:1]:
+            say(f"Run {trial.repeat} of {trial.subject} could not be made: {trial.error}")
         say(f"The run is incomplete. {how_to_resume(job)}")
         return INCOMPLETE
     if gated and (invalid := [trial for trial in trials if not trial.solved]):

@@ -55,11 +55,11 @@ def _exit_status(value: object) -> object:
     return int(str(value))
 
 
-def _is_text(text: str) -> bool:
+def is_text(text: str) -> bool:
     return not re.search("[\0\ud800-\udfff]", text)
 
 
-Words = Annotated[Text, _must(_is_text, "holds a NUL, or bytes that are not UTF-8. Remove them")]
+Words = Annotated[Text, _must(is_text, "holds a NUL, or bytes that are not UTF-8. Remove them")]
 Line = Annotated[Words, _must(str.strip, "is empty. Give a shell command")]
 Label = Annotated[Text, _must(LABEL.fullmatch, "can't name a file. Use up to 100 letters, digits, `.`, `_` and `-`")]
 FolderName = Annotated[

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from agentbench.analysis.requirements import ALL_VALID
 from agentbench.errors import UsageError
-from agentbench.records.command import Command, Hook, Order, Watched
+from agentbench.records.command import Command, Hook, Order, Watched, is_text
 from agentbench.records.experiment import Experiment, Variant
 from agentbench.records.gate import Gate
 from agentbench.records.run import Config, Pairing, Plan
@@ -41,6 +41,8 @@ class Timing:
         return self.experiment.name or words.strip("-")[:50].strip("-") or "benchmark"
 
     def plan(self) -> Plan:
+        if not is_text(os.getcwd()):
+            raise UsageError("This folder's path is not UTF-8, so it can't be stored. Rename it, or work in another.")
         experiment = self.experiment
         variants: dict[str | None, Variant] = {**experiment.variants} or {None: Variant()}  # type: ignore[dict-item]
         commands = {name or self.name: self._command(name, variant) for name, variant in variants.items()}
