@@ -5,6 +5,7 @@
 name: extended
 description: 24 tasks of twelve kinds on four Python projects, to rank models that can already use tools.
 context_floor: 16384
+requires: [git]
 tasks:
   - id: 1
     name: paginate
