@@ -13,7 +13,7 @@ class Cost(Check):
     def run(self, evidence: Evidence) -> Outcome:
         cost = evidence.metrics.get("cost_usd", 0)
         value = max(0, 1 - cost / self.most) if self.most else float(not cost)
-        return Outcome(value, f"cost ${_decimal(cost)} against ${_decimal(self.most)}")
+        return Outcome(value, f"${_decimal(cost)}, of at most ${_decimal(self.most)}")
 
 
 def _decimal(dollars: float) -> str:

@@ -42,7 +42,7 @@ def replay_job(file: RecordingFile, scoring: Scoring) -> Job:
     task = {"id": "replay", "prompt": "Each variant has its own.", "checks": checks, "weights": weights}
     if scoring.keywords:
         task["solved"] = ["keywords"]
-    source = yaml.safe_dump({"name": file.name, "tasks": [task]}).encode()
+    source = yaml.safe_dump({"name": file.name, "tasks": [task]}, sort_keys=False).encode()
     snapshot = read_suite(Path("replay"), source=source)
     snapshot.path, snapshot.sources = None, []
     subjects = [Subject(label=v.id, kind="recording", model=v.id, recording=v.recording) for v in file.variants]

@@ -66,7 +66,7 @@ class Browser(App[None]):
         self._standings = pages.standings(report, bar_width)
         self._trials: list[Trial] = []
         """Those that are listed: none while the leaderboard is."""
-        self._reading = False
+        self._reading, self._shown = False, 0
         self._rows, self._pane = Rows(self._standings), Pane()
         self._verdict = Static(terminal.text(report.recommendation, "bold"), id="verdict")
         self._keys = Static(id="keys")
@@ -82,7 +82,9 @@ class Browser(App[None]):
         self.call_later(self._arrange)
 
     def on_rows_moved(self) -> None:
-        self._select()
+        # A held key can run ahead of the pane, which then skips the rows that it has passed.
+        if self._shown != self._rows.listing.cursor:
+            self._select()
 
     def action_move(self, rows: int) -> None:
         (self._pane if self._reading else self._rows).move(rows)
@@ -136,6 +138,7 @@ class Browser(App[None]):
 
     def _select(self) -> None:
         listing, result = self._rows.listing, self._report.results[self._standings.cursor]
+        self._shown = listing.cursor
         self._rows.border_title = Text(one_line(listing.title))
         self._rows.border_subtitle = f"{listing.cursor + 1:,} of {len(listing.rows):,}"
         trial = self._trials[listing.cursor] if self._trials else None

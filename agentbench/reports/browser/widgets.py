@@ -16,7 +16,8 @@ from textual.widget import Widget
 
 GAP = 2
 MARK = "▶ "
-SHORTEST_NAME = 16
+SHORTEST_NAME, LONG_NAME = 12, 32
+"""A name is cut to the second to make room for more columns, and to the first to make room for the score."""
 WHEEL_ROWS = 3
 # About a screen of text: whole lines where there are any, else whole words.
 _BLOCK = re.compile(r".{1,4000}\Z|.{0,4000}\n|.{0,4000} |.{4000}", re.DOTALL)
@@ -42,9 +43,9 @@ class Listing:
     def widths(self, room: int) -> list[int]:
         """Of the columns that fit."""
         widths = list(self._widths)
-        while len(widths) > 3 and span(widths) - max(0, widths[1] - 2 * SHORTEST_NAME) > room:
+        while len(widths) > 3 and span(widths) - max(0, widths[1] - LONG_NAME) > room:
             widths.pop()
-        widths[1] = max(min(widths[1], SHORTEST_NAME // 2), widths[1] - max(0, span(widths) - room))
+        widths[1] = max(min(widths[1], SHORTEST_NAME), widths[1] - max(0, span(widths) - room))
         return widths
 
 
