@@ -91,6 +91,7 @@ def test_a_call_that_the_agent_cannot_carry_out_is_no_use_of_a_tool(cli, serve):
         (call("run", command="true"), ["--max-turns", 3], "turn_limit"),
         (call("run", command="sleep 60"), ["--timeout", 1.5], "timeout"),
         (Say("Late.", delay=60), ["--timeout", 1.5], "timeout"),
+        (Say("<think>Hm.</think>"), [], "empty"),
         (Say("And so on", reason="length"), [], "token_limit"),
         (Raw([{"error": "the input length exceeds the context length"}], 400), [], "context_full"),
     ],

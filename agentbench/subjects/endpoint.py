@@ -10,13 +10,15 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler
 from typing import Any, Self
 
+from agentbench.records.replies import without_thinking
 from agentbench.records.suite import Limits
 from agentbench.records.trial import Attempt, Message, Stop
-from agentbench.servers.exchange import PartialCall, Reply, Request, clean
+from agentbench.servers.exchange import PartialCall, Reply, Request
 from agentbench.servers.faults import Fault, Kind
 from agentbench.servers.http import MAX_REPLY_BYTES
 from agentbench.servers.openai import wire_message
 from agentbench.servers.server import MALFORMED
+from agentbench.servers.values import object_in
 from agentbench.subjects.assignment import Assignment
 from agentbench.subjects.conversation import STOPS, Conversation
 from agentbench.subjects.tools import looks_like_a_call
@@ -88,11 +90,11 @@ class Endpoint:
         if not path.endswith("/chat/completions"):
             return _error(404, "Only /v1/chat/completions and /v1/models are served.")
         try:
-            asked = json.loads(clean(json.dumps(json.loads(body), ensure_ascii=False)))
+            asked = object_in(body.decode())
             request = self._request(asked)
             offered = _required_arguments(request.tools)
         except MALFORMED as error:
-            return _error(400, f"This is not a chat request: {error!a}")
+            return _error(400, f"This is not a chat request: {error}"[:500])
         with self._one_at_a_time:
             if not self._open:
                 return _error(400, "The trial has ended.")
@@ -130,12 +132,10 @@ class Endpoint:
 
     def _request(self, asked: dict[str, Any]) -> Request:
         """The model, context and limits are the run's. The agent's sampling counts where the run set none."""
-        messages = [_read_message(message) for message in asked["messages"]]
-        if not messages:
-            raise ValueError("it has no messages")
-        names = {call.id: call.name for message in messages for call in message.calls}
-        for message in messages:
-            message.tool = names.get(message.call_id or "")
+        if not asked.get("messages"):
+            raise ValueError("it is no JSON object with messages")
+        tool_names: dict[str, str] = {}
+        messages = [_read_message(message, tool_names) for message in asked["messages"]]
         request = self._assignment.request(messages=messages, tools=list(asked.get("tools") or []))
         sampling = Limits(temperature=asked.get("temperature"), top_p=asked.get("top_p"))
         return replace(request, limits=request.limits.over(sampling))
@@ -156,10 +156,13 @@ class Endpoint:
                 attempt.trace.tools_used.append(persona.tool_names.get(call.name, call.name))
             else:
                 attempt.count("bad_arguments")
-        if not message.calls and looks_like_a_call(message.content):
+        if message.calls:
+            return
+        if looks_like_a_call(said := without_thinking(message.content)):
             attempt.count("calls_as_text")
-        elif not (message.calls or message.content.strip()):
+        elif not said and not self._limit:
             attempt.count("empty_replies")
+            self._limit = "empty"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -188,22 +191,26 @@ def _required_arguments(tools: list[dict[str, Any]]) -> dict[str, set[str]]:
     return {each["name"]: set((each.get("parameters") or {}).get("required") or []) for each in functions}
 
 
-def _read_message(wire: dict[str, Any]) -> Message:
+def _read_message(wire: dict[str, Any], tool_names: dict[str, str]) -> Message:
+    """`tool_names` gathers each call's tool by the call's id, for the results that follow."""
     content = wire.get("content") or ""
     if isinstance(content, list):
         content = "\n".join(part.get("text") or "" for part in content)
-    message = Message(
-        role=wire["role"].replace("developer", "system"), content=content, call_id=wire.get("tool_call_id")
-    )
-    message.echo = {
-        name: wire[name] for name in ("reasoning", "reasoning_content", "reasoning_details") if wire.get(name)
-    }
-    message.reasoning = str(wire.get("reasoning_content") or wire.get("reasoning") or "")
+    calls = []
     for call in wire.get("tool_calls") or []:
         partial = PartialCall(call.get("id") or "", call["function"]["name"])
         partial.add(call["function"].get("arguments"))
-        message.calls.append(partial.finish("call"))
-    return message
+        calls.append(partial.finish("call"))
+        tool_names[calls[-1].id] = calls[-1].name
+    return Message(
+        role=wire["role"].replace("developer", "system"),
+        content=content,
+        reasoning=str(wire.get("reasoning_content") or wire.get("reasoning") or ""),
+        echo={name: wire[name] for name in ("reasoning", "reasoning_content", "reasoning_details") if wire.get(name)},
+        calls=calls,
+        call_id=wire.get("tool_call_id"),
+        tool=tool_names.get(wire.get("tool_call_id") or ""),
+    )
 
 
 def _completion(reply: Reply, model: str, streamed: bool) -> Answer:
