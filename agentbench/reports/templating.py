@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import zlib
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -44,11 +45,12 @@ class _Cache(FileSystemBytecodeCache):
 @functools.cache
 def environment(*more_folders: Path) -> Environment:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "agentbench" / "templates"
+    # Jinja notices a changed template, but not a change to the settings below.
+    edition = zlib.crc32(Path(__file__).read_bytes())
     templates = Environment(
         loader=FileSystemLoader([*more_folders, TEMPLATES]),
-        bytecode_cache=_Cache(str(cache)),
+        bytecode_cache=_Cache(str(cache), f"{edition:x}-%s"),
         autoescape=True,
-        finalize=lambda value: text.plain(value) if type(value) is str else value,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -60,5 +62,6 @@ def environment(*more_folders: Path) -> Environment:
     return templates
 
 
-def fill(name: str, **values: Any) -> str:
-    return environment().get_template(name).render(values)
+def fill(name: str, *more_folders: Path, **values: Any) -> str:
+    """Values are escaped, and control characters in them are written out."""
+    return text.plain(environment(*more_folders).get_template(name).render(values))

@@ -13,7 +13,6 @@ from agentbench.records.report import Report, Result, TaskResult
 from agentbench.records.trial import ToolCall, Trace, Trial
 from agentbench.reports import charts, tables
 from agentbench.reports.templating import fill, state, trial_key
-from agentbench.reports.text import plain
 
 TASKS_A_PAGE = 50
 LONGEST_TEXT = 40_000
@@ -131,6 +130,4 @@ def _diff(diff: str) -> Markup:
     def style(line: str) -> str:
         return next((style for start, style in DIFF_STYLES.items() if line.startswith(start)), "same")
 
-    return Markup(
-        "".join(f'<span class="{style(line)}">{line}\n</span>' for line in str(escape(plain(diff))).split("\n"))
-    )
+    return Markup("".join(f'<span class="{style(line)}">{line}\n</span>' for line in str(escape(diff)).split("\n")))

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 
 from agentbench.errors import UsageError
-from agentbench.reports.templating import environment
+from agentbench.reports.templating import fill
 from agentbench.web.children import Children
 from agentbench.web.runs import Runs
 from agentbench.web.suite_files import SuiteFiles
@@ -67,7 +67,7 @@ class Visit:
         )
 
     def fill(self, template: str, **values: Any) -> str:
-        return environment(TEMPLATES).get_template(template).render(values, visit=self, address=address)
+        return fill(template, TEMPLATES, **values, visit=self, address=address)
 
 
 def address(*parts: str) -> str:

@@ -3,6 +3,7 @@
 import io
 import itertools
 import re
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from agentbench.suites.document import Document, Location
 
 USE_YAML = "Make this change under YAML."
 _PREAMBLE = re.compile(r"(?:[ \t]*(?:#.*)?\n|---[ \t]*\n)*")
+_FITS_A_BLOCK = re.compile(r"(?=\S)[^\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]*\S\n?")
 
 
 class Draft:
@@ -50,24 +52,31 @@ class Draft:
 
     def set(self, location: Location, value: Any) -> None:
         """None removes the key."""
-        node = self.root
+        node, in_brackets = self.root, self.root.fa.flow_style()
         for part in location[:-1]:
             node = _own(node, _key(node, part))
+            in_brackets = in_brackets or node.fa.flow_style()
         if location[0] == "tasks":
             self._origins[int(location[1])] = None
         key = _key(node, location[-1])
         if value is None:
             node.pop(key, None)
-        elif type(value) is str and "\n" in value:
+            return
+        old = node.get(key)
+        if type(value) is str and not value.isprintable():
             # A comment at the end of the line would land inside a block.
-            block = isinstance(node.get(key), ScalarString) and node[key].style in "|>"
-            style = LiteralScalarString if block or key not in node.ca.items else DoubleQuotedScalarString
-            node[key] = style(value)
-        else:
-            # ruamel.yaml would give new text the old one's style, and with it the old one's anchor.
-            if key in node and isinstance(node[key], ScalarString):
-                node[key] = None
-            node[key] = value
+            room = key not in node.ca.items or (isinstance(old, ScalarString) and old.style in ("|", ">"))
+            as_block = "\n" in value and room and not in_brackets and _FITS_A_BLOCK.fullmatch(value)
+            value = LiteralScalarString(value) if as_block else DoubleQuotedScalarString(value)
+        elif type(value) is str and in_brackets:
+            value = _bracketed(value)
+        elif type(value) is list:
+            value = CommentedSeq(map(_bracketed, value))
+            value.fa.set_flow_style()
+        if isinstance(old, ScalarString):
+            # Or ruamel.yaml would give the new text the old one's style.
+            node[key] = None
+        node[key] = value
 
     def insert(self, index: int, task: Any) -> None:
         self._arrange([*range(index), task, *range(index, len(self._origins))])
@@ -81,7 +90,11 @@ class Draft:
 
     def text(self) -> str:
         lines = self.dump(self.root).removesuffix("\n").split("\n")
-        for start, heading in reversed(list(zip(_task_lines(lines)[0], self._headings, strict=False))):
+        try:
+            starts, _ = _task_lines(lines)
+        except yaml.YAMLError:
+            raise UsageError(f"The form can't write this. {USE_YAML}") from None
+        for start, heading in reversed(list(zip(starts, self._headings, strict=False))):
             lines[start:start] = heading
         source = self._preamble + "\n".join([*lines, ""])
         tasks = Document(self._path, source.encode()).data["tasks"]
@@ -97,12 +110,22 @@ class Draft:
         writer.dump(node, out)
         return out.getvalue().removesuffix("...\n")
 
-    def parse(self, label: str, text: str) -> Any:
-        """YAML that was typed into one field."""
+    def excerpt(self, location: Location) -> str:
+        """A value as YAML. It is written at its own depth first, since comments keep their column."""
+        node = self.get(location)
+        for part in reversed(location):
+            node = [node] if isinstance(part, int) else {part: node}
+        keys = sum(isinstance(part, str) for part in location)
+        key_line, _, below = self.dump(node).split("\n", keys - 1)[-1].partition("\n")
+        beside = key_line.partition(":")[2].strip()
+        return (f"{beside}\n{below}" if beside else textwrap.dedent(below)).strip("\n")
+
+    def parse(self, label: str, text: str, depth: int = 0) -> Any:
+        """YAML that was typed into one field, for a location of that length."""
         # It has the limits, and the better messages.
         Document(Path(label), text.encode())
         try:
-            return _without_anchors(self._yaml().load(text))
+            return _without_anchors(self._yaml().load(textwrap.indent(text, " " * (2 * depth - 2 + self._indent))))
         except (YAMLError, ValueError) as error:
             raise UsageError(f"{label}: {str(error).splitlines()[0]}. Put it in quotes.") from None
 
@@ -148,14 +171,19 @@ def _take_heading(lines: list[str], start: int, indent: int) -> list[str]:
     return heading
 
 
+def _bracketed(text: str) -> str:
+    """Inside brackets, ruamel.yaml leaves bare some text that the suite's own parser needs quoted."""
+    return text if re.fullmatch(r"\w[\w ./-]*", text) else DoubleQuotedScalarString(text)
+
+
 def _key(node: Any, part: str | int) -> Any:
     """ruamel.yaml reads a key such as `1` as a number."""
     return next((key for key in node if str(key) == part), part) if isinstance(node, dict) else part
 
 
 def _own(parent: Any, key: Any) -> Any:
-    """A mapping that other places may share through an anchor is copied before it is changed."""
-    if isinstance(node := parent[key], CommentedMap) and node.anchor.value:
+    """A mapping is copied before it is changed, since other places may share it through an anchor."""
+    if isinstance(node := parent[key], CommentedMap):
         node = parent[key] = node.copy()
         setattr(node, Anchor.attrib, Anchor())
     return node

@@ -1,7 +1,6 @@
 """A suite's form: the fields that suit each record and each type of check, and what is typed into them."""
 
 import json
-import textwrap
 from dataclasses import dataclass, field
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -52,7 +51,7 @@ def inputs(model: type[BaseModel], data: dict[str, Any], at: Location, draft: Dr
         kind, choices = _kind(info.annotation)
         value = _as_text(kind, data[name]) if data.get(name) is not None else ""
         if value is None:
-            kind, value = "yaml", textwrap.dedent(draft.dump(draft.get([*at, name]))).strip("\n")
+            kind, value = "yaml", draft.excerpt([*at, name])
         default = str(info.default) if type(info.default) in (int, float, str) else ""
         found[name] = Input(name, json.dumps([*at, name]), kind, value, info.is_required(), default, choices)
     return found
@@ -70,10 +69,9 @@ def check_inputs(spec: dict[str, Any], at: Location, draft: Draft) -> tuple[str,
 def apply(change: Change, draft: Draft) -> None:
     value: Any = change.value if change.value.strip() else None
     if value and change.kind in ("number", "yaml"):
-        value = draft.parse(str(change.location[-1]), value)
+        value = draft.parse(str(change.location[-1]), f"{value}\n", len(change.location))
     elif value and change.kind == "lines":
-        value = draft.parse("", "[]")
-        value.extend(line.strip() for line in change.value.split("\n") if line.strip())
+        value = [line.strip() for line in value.split("\n") if line.strip()]
     draft.set(change.location, value)
     if len(change.location) == 5 and change.location[-1] == "type":
         fields = registry.check_type(change.value).model_fields

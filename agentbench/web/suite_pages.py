@@ -8,17 +8,24 @@ from agentbench.checks import registry
 from agentbench.errors import UsageError
 from agentbench.records.base import Record
 from agentbench.records.suite import Snapshot, Suite, Task
+from agentbench.reports.templating import environment
 from agentbench.runner.preparation import read_suite
 from agentbench.runner.validation import validate
 from agentbench.suites.document import Document
 from agentbench.web import suite_form
-from agentbench.web.site import Visit, address
+from agentbench.web.site import TEMPLATES, Visit, address
 from agentbench.web.suite_draft import USE_YAML, Draft
 from agentbench.web.suite_files import is_bundled
 
 LARGEST_FORM = 300_000
 """In characters. A parser that keeps comments is too slow for more."""
-NEW_TASK = "{id: '', prompt: '', checks: {answer: {type: exact}}}"
+NEW_TASK = """\
+tasks:
+  - id:
+    prompt:
+    checks:
+      answer: {type: exact}
+"""
 NEW_SUITE = """\
 name: new
 tasks:
@@ -92,7 +99,10 @@ def edit(visit: Visit, name: str) -> dict[str, Any]:
     except UsageError as error:
         values = {"view": "yaml", "tasks": []}
         answer.setdefault("error", str(error))
-    html = visit.fill("suite_form.html", **values, source=source, bundled=is_bundled(name))
+    # Not through `fill`, which would write out control characters in text that is to be sent back.
+    html = (
+        environment(TEMPLATES).get_template("suite_form.html").render(values, source=source, bundled=is_bundled(name))
+    )
     return answer | {"view": values["view"], "html": html}
 
 
@@ -136,11 +146,10 @@ def _act(step: Step, draft: Draft) -> View:
     tasks, index = draft.root["tasks"], step.view
     if step.action in ("add", "duplicate"):
         place = index + 1 if isinstance(index, int) else len(tasks)
-        task = draft.parse("task", draft.dump(tasks[index]) if step.action == "duplicate" else NEW_TASK)
+        text = draft.dump({"tasks": [tasks[index]]}) if step.action == "duplicate" else NEW_TASK
+        task = draft.parse("task", text)["tasks"][0]
         task["id"] = _unused("task", [each.get(key) for each in tasks for key in ("id", "name")], len(tasks) + 1)
         task.pop("name", None)
-        for mapping in (task, task["checks"]):
-            mapping.fa.set_block_style()
         draft.insert(place, task)
         return place
     if not isinstance(index, int):
