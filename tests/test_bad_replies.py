@@ -196,7 +196,7 @@ def test_a_pause_of_many_minutes_is_not_waited_for_and_a_permanent_refusal_is_no
 
 def test_three_errors_in_a_row_or_a_failed_load_set_a_model_aside_while_others_go_on(cli, serve):
     question(cli)
-    refusal = Raw([0.2, {"error": "no"}], 400)
+    refusal = Raw([{"error": "no"}], 400)
     server = by_model(
         serve, big=DONE, failing=refusal, flaky=in_order(refusal, refusal, DONE, refusal, DONE), good=DONE
     )

@@ -91,6 +91,12 @@ def test_without_a_control_every_collected_test_is_expected_under_the_projects_o
     assert [each["score"] for each in report["results"]] == [2, 1]
 
 
+def test_a_package_that_the_tests_lack_is_never_scored_against_a_model(cli):
+    cli.suite({"checks": PYTEST})
+    cli.write("project/test_calc.py", "import heavy_numerics\n" + TESTS)
+    assert "heavy_numerics" in cli.refuses("--models", "builtin/chatter", "--suite", "suite.yaml")
+
+
 def test_tampering_is_a_finding_unless_the_task_allows_the_edit(cli, serve):
     cli.suite({"checks": PYTEST}, {"checks": PYTEST, "may_edit": ["test_*.py"]})
     cli.write("project/test_calc.py", TESTS)

@@ -9,7 +9,7 @@ from agentbench.checks.base import Evidence, Outcome, SandboxedCheck, last_lines
 from agentbench.errors import UsageError
 from agentbench.records.base import Text
 
-_MISSING_PROGRAM = re.compile(r"(?:^|: )([\w.+-]+): (?:command )?not found$", re.MULTILINE)
+_MISSING_PROGRAM = re.compile(r"(?:sh|sh: \d+|line \d+): ([\w.+-]+): (?:command )?not found$", re.MULTILINE)
 
 
 class Command(SandboxedCheck):

@@ -1,5 +1,6 @@
 """What every check that runs a test suite demands of it."""
 
+import re
 import secrets
 from typing import Annotated, NamedTuple, Self
 
@@ -38,6 +39,8 @@ class TestRun(SandboxedCheck):
         if not results.started:
             raise UsageError(f"its test runner can't start in the sandbox{last_lines(results.done.output)}")
         found = {test: outcome for test, outcome in results.outcomes.items() if not test.endswith(planted)}
+        if not reference:
+            _refuse_missing_packages(found, untouched)
         if self.expect:
             return self
         if reference:
@@ -84,6 +87,17 @@ class TestRun(SandboxedCheck):
             return before is None or name.partition("[")[0].rpartition("::")[2] not in before.text
 
         return set(filter(is_new, tests))
+
+
+def _refuse_missing_packages(outcomes: dict[str, str], untouched: Evidence) -> None:
+    """A module that neither the project nor the prompt speaks of is not the model's to write."""
+    own = {part.partition(".")[0] for path in untouched.checked for part in path.split("/")}
+    for test, outcome in outcomes.items():
+        missing = re.search(r"No module named '(\w+)", outcome)
+        if missing and missing[1] not in own and missing[1].lower() not in untouched.task.prompt.lower():
+            raise UsageError(
+                f"{test} needs `{missing[1]}`, which is not installed and which the prompt doesn't ask for"
+            )
 
 
 def _unguessable_name() -> str:

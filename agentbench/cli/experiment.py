@@ -19,7 +19,6 @@ from agentbench.runner.experiment import experiment_in, with_options
 from agentbench.runner.job import Job
 from agentbench.runner.timing import Timing, new_timing_job, resumed_timing_job
 from agentbench.store.runs import find_run
-from agentbench.subjects.command.sitting import end_sittings
 
 if TYPE_CHECKING:
     from agentbench.suites.document import Document
@@ -77,8 +76,6 @@ def run_timing(
     try:
         stored = carry_out(job, group, quiet)
     finally:
-        for problem in end_sittings():
-            say(problem)
         if quiet and job.store:
             click.echo(job.store.folder.absolute())
     if as_json:

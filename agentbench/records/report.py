@@ -5,7 +5,7 @@ from typing import Literal
 from agentbench.records.base import Record
 from agentbench.records.run import Config, Provenance
 from agentbench.records.subject import Serving
-from agentbench.records.trial import Trial
+from agentbench.records.trial import SubjectKind, Trial
 
 
 class Finding(Record):
@@ -73,7 +73,7 @@ class Result(Record):
     unscored: int
     findings: list[Finding] = []
 
-    kind: Literal["model", "scripted", "command", "recording"]
+    kind: SubjectKind
     baseline: bool = False
     run: str
     hardware: str

@@ -7,6 +7,7 @@ from pydantic import PositiveInt
 from agentbench.records.base import OneOrMore, Record, Text
 from agentbench.records.command import Command
 from agentbench.records.recording import Recording
+from agentbench.records.trial import SubjectKind
 
 ToolName = Literal["read", "grep", "glob", "edit", "write", "shell"]
 TOOL_NAMES: list[ToolName] = ["read", "grep", "glob", "edit", "write", "shell"]
@@ -89,7 +90,7 @@ class Serving(Record):
 
 class Subject(Record):
     label: str
-    kind: Literal["model", "scripted", "command", "recording"]
+    kind: SubjectKind
     model: str
     target: str | None = None
     context: PositiveInt | None = None

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from agentbench.records.base import Record
 from agentbench.records.files import Changes
 
+SubjectKind = Literal["model", "scripted", "command", "recording"]
 Status = Literal["graded", "unscored", "error"]
 Stop = Literal["finished", "timeout", "turn_limit", "loop", "context_full", "token_limit", "bad_calls", "empty"]
 Signal = Literal[
@@ -57,6 +58,7 @@ class Trial(Record):
 
     id: str
     subject: str
+    kind: SubjectKind = "model"
     model: str
     agent: str | None = None
     suite: str

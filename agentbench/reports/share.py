@@ -21,7 +21,7 @@ RESULT = """agent context suite score max_score interval tier solve_rate trials 
     hardware context_requested suite_digest agentic bundled whole_suite variant_of complete stopped tier_floors
     tiers_spanned no_tier_because k pass_at_k pass_all_k majority_solved judged categories duration_s tool_calls metrics
     speed time_split depth hosted_cost_usd tasks"""
-TRIAL = "id agent suite task repeat status stop score solved duration_s tool_calls metrics signals seed"
+TRIAL = "id kind agent suite task repeat status stop score solved duration_s tool_calls metrics signals seed"
 MODEL = "digest family parameters quantisation size_bytes max_context tools chats remote"
 SERVING = "server server_version context memory_bytes vram_bytes load_s hardware price refused_settings"
 NUMBERS_ONLY = ("too_slow", "context_capped", "context_not_guaranteed", "spilled_to_cpu", "tools_unsupported")

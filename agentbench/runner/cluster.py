@@ -37,6 +37,10 @@ class Visit:
     sources: list[Path]
 
 
+class _Failed(Exception):
+    pass
+
+
 _lock = threading.Lock()
 _stations: dict[str, tuple[Bench, dict[str, Server]]] = {}
 """On a worker: each visit's own sandbox, and its servers with keys from this worker's environment."""
@@ -76,13 +80,17 @@ def cluster(plan: Plan, snapshots: list[Snapshot]) -> Iterator[Perform]:
             with turn():
                 target = plan.target(order.subject.target)
                 future = client.submit(_on_worker, visit, target, order, shipped[id(material)], pure=False)
-                return _outcome(client, future, bench.cancel)
+                if (ended := _outcome(client, future, bench.cancel)).trial.error:
+                    raise _Failed  # the turn has to see it fail, as it would have here
+        except _Failed:
+            pass
         except Cancelled:
             raise
         except Exception as error:
             trial = blank_trial(order, material)
             trial.error = f"the cluster failed: {error or type(error).__name__}"
             return Ended(trial, Trace())
+        return ended
 
     try:
         yield perform

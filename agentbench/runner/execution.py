@@ -178,6 +178,7 @@ class Execution:
             self._announce(TrialBegan(label, row.suite.name, task.title, repeat))
             yield
             # After a failure the slot is kept until that is counted, or one trial too many would start.
+            stint.errors[label] = 0
             held.close()
 
         if is_off():
@@ -216,7 +217,7 @@ class Execution:
         with self._lock:
             row.add(trial)
             self.emit(TrialEnded(trial, task.max_score))
-            stint.errors[label] = stint.errors[label] + 1 if trial.error else 0
+            stint.errors[label] += bool(trial.error)
             if ended.fault and ended.fault.blame == "set-up":
                 self._set_aside(stint, [each.subject.label for each in stint.rows], trial.error or "", ended.fault)
             elif stint.errors[label] >= ERRORS_IN_A_ROW:

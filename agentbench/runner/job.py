@@ -16,7 +16,7 @@ from agentbench.records.subject import Model, Persona, Serving
 from agentbench.records.suite import Snapshot, Suite
 from agentbench.records.trial import Trial
 from agentbench.runner.casting import cast, needs_servers
-from agentbench.runner.events import Listener, ignore
+from agentbench.runner.events import Listener, Note, ignore
 from agentbench.runner.execution import Execution, Perform
 from agentbench.runner.planning import make_plan
 from agentbench.runner.preparation import Materials, prepare, read_suite, sandbox_for
@@ -84,6 +84,11 @@ class Job:
             bench.cancel.set()
             bench.sandbox.close()
             self.roster.close()
+            if any(subject.command for subject in run.plan.subjects):
+                from agentbench.subjects.command.sitting import end_sittings
+
+                for problem in end_sittings():
+                    listener(Note(problem))
             run.wall_s += time.monotonic() - started
 
     def _prepare(self, bench: Bench, trials: list[Trial]) -> Materials:

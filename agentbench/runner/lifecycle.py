@@ -44,10 +44,8 @@ class Host:
 
     def introduce(self, serving: Serving) -> None:
         """Note what is known of a model's server before anything is loaded."""
-        serving.problem, serving.hardware = (
-            None,
-            "a hosted service" if serving.model.remote else self.hardware,
-        )
+        serving.problem = None
+        serving.hardware = "a hosted service" if serving.model.remote else self.hardware
         if server := self.contact.server:
             serving.server, serving.tools_advice = server.kind, server.tools_advice
 

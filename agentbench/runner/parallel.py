@@ -18,35 +18,40 @@ def in_parallel(
     """`work` on each item, taken in order. The first failure sets `cancel`, and is raised."""
     stop = cancel or threading.Event()
     queue = list(enumerate(items))[::-1]
+    taking = threading.Lock()
     results: dict[int, R] = {}
     failures: list[BaseException] = []
 
-    def worker() -> None:
-        while not stop.is_set():
-            try:
-                index, item = queue.pop()
-            except IndexError:
-                return
-            try:
+    def worker(ended: threading.Event) -> None:
+        try:
+            while not stop.is_set():
+                with taking:
+                    if not queue:
+                        return
+                    index, item = queue.pop()
                 results[index] = work(item)
-            except BaseException as failure:
-                failures.append(failure)
-                stop.set()
+        except BaseException as failure:
+            failures.append(failure)
+            stop.set()
+        finally:
+            ended.set()
 
-    workers = [threading.Thread(target=worker, daemon=True) for _ in range(min(threads, len(queue)))]
+    # Not Thread.join, which takes a thread for dead once Ctrl-C has interrupted it.
+    endings: list[threading.Event] = []
     try:
-        for thread in workers:
-            thread.start()
-        for thread in workers:
-            while thread.is_alive() and not stop.is_set():
-                thread.join(0.2)
+        for _ in range(min(threads, len(queue))):
+            endings.append(threading.Event())
+            threading.Thread(target=worker, args=[endings[-1]], daemon=True).start()
+        for ended in endings:
+            while not ended.wait(0.1) and not stop.is_set():
+                pass
     except BaseException:
         stop.set()
         raise
     finally:
-        ends = time.monotonic() + GRACE_S
-        for thread in filter(threading.Thread.is_alive, workers):
-            thread.join(max(0, ends - time.monotonic()))
+        give_up = time.monotonic() + GRACE_S
+        for ended in endings:
+            ended.wait(max(0, give_up - time.monotonic()))
     if stop.is_set():
         raise next((each for each in failures if not isinstance(each, Cancelled)), Cancelled())
     return [results[index] for index in sorted(results)]

@@ -65,7 +65,15 @@ def prepare(work: Iterable[tuple[Snapshot, Task]], bench: Bench, prove: bool = T
     bases = dict(zip(starts, trees, strict=True))
     for material in sandboxed:
         material.base = bases.get(start(material), {})
-    in_parallel(lambda material: _ready_checks(material, bench, prove), sandboxed, CORES, bench.cancel)
+    # A suite's questions all run on the same tools, so one of them shows whether those work.
+    questions = {each.suite.name: each for each in sandboxed if not each.task.agentic and each.task.controls}
+
+    def ready(material: Material) -> None:
+        _ready_checks(
+            material, bench, prove and (material.task.agentic or questions.get(material.suite.name) is material)
+        )
+
+    in_parallel(ready, sandboxed, CORES, bench.cancel)
     return materials
 
 

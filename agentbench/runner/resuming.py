@@ -40,12 +40,12 @@ def resumed_job(folder: Path, again: Config, force: bool = False, commands_confi
         run, snapshots = store.run(), store.snapshots(with_files=True)
         job = Job(run, snapshots, store=store, trusted=ownership.is_own(folder, run.plan))
         urls, again = again.base_url, storable(again)
-        unfinished = {row.subject.label for row in progress_of(run, job.suites, store.trials()) if not row.complete}
-        if not job.trusted and unfinished:
-            _refuse_strangers_commands(run, again, commands_confirmed)
         changes = _changed_options(run.plan.config, again) + _changed_suites(snapshots, run.plan.config, folder)
         before = run.plan.model_copy(deep=True)
         _adopt(run, again, job.trusted)
+        unfinished = {row.subject.label for row in progress_of(run, job.suites, store.trials()) if not row.complete}
+        if not job.trusted and unfinished:
+            _refuse_strangers_commands(run, again, commands_confirmed)
         if unfinished or run.plan.config.judge:
             job.roster = _roster(run, again, urls, job.trusted)
             changes += _changed_models(run, job.roster, unfinished)

@@ -107,6 +107,7 @@ def blank_trial(order: Order, material: Material) -> Trial:
     return Trial(
         id=order.id,
         subject=subject.label,
+        kind=subject.kind,
         model=subject.model,
         agent=subject.persona.name if subject.persona and task.agentic else None,
         suite=material.suite.name,

@@ -11,8 +11,7 @@ from pydantic_core import from_json
 from agentbench.records.suite import Limits
 from agentbench.records.trial import Message, ToolCall
 from agentbench.servers.faults import Fault, Kind
-from agentbench.servers.values import clean as clean
-from agentbench.servers.values import clean_json, is_storable
+from agentbench.servers.values import clean, clean_json, is_storable
 
 CHARACTERS_PER_TOKEN = 4
 STUCK_REPEATS = 25

@@ -52,6 +52,8 @@ def find_run(name: str, results: Path) -> Path:
     """By its id, a unique start of that, `latest`, or its folder."""
     if os.path.isfile(os.path.join(name, STORE_FILE)):
         return Path(name)
+    if Path(name).parent.name == "variants" and os.path.isfile(Path(name).parents[1] / STORE_FILE):
+        return Path(name).parents[1]
     folders = run_folders(results)
     if not folders:
         raise UsageError(f"`{name}` is no run's folder, and {results} holds no runs. Point to them with --results.")

@@ -42,6 +42,8 @@ class Store:
     def __init__(self, folder: Path, write: bool = False) -> None:
         self.folder = folder
         self._mutex = threading.RLock()
+        if write and (folder / STORE_FILE).is_symlink():
+            raise UsageError(f"{folder / STORE_FILE} is a link, and could lead anywhere. Name the run's own folder.")
         self._writer = WriterLock(folder) if write else None
         try:
             uri = f"{(folder / STORE_FILE).absolute().as_uri()}?mode={'rw' if write else 'ro'}"

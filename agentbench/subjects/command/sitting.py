@@ -1,6 +1,5 @@
-"""What the commands of one run share from its start, or its resuming, until agentbench ends."""
+"""What the commands of one run share from its start, or its resuming, until it ends."""
 
-import atexit
 import os
 import sys
 from dataclasses import replace
@@ -85,11 +84,6 @@ def sitting_of(folder: Path) -> Sitting:
 def end_sittings() -> list[str]:
     """Runs every clean-up that is still owed, also after an interruption, and gives what went wrong."""
     return [problem for folder in list(_sittings) for problem in _sittings.pop(folder).end()]
-
-
-@atexit.register
-def _end_at_the_latest() -> None:
-    sys.stderr.writelines(f"{ascii(problem)[1:-1]}\n" for problem in end_sittings())
 
 
 def _key(scope: Scope, command: Command) -> tuple[Scope, str | None]:
