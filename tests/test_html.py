@@ -110,6 +110,15 @@ def test_depth_gets_a_curve_and_an_unwritable_cache_does_no_harm(cli, serve):
     assert 'points="0,0 100,0"' in html
 
 
+def test_timed_commands_and_recordings_are_reported(cli):
+    cli("time", "--runs", 2, "--results", "results", "--name", "greet", "echo '<b>hello'")
+    html = cli("report", "--format", "html").out
+    assert "Time of each valid run" in html
+    assert "&lt;b&gt;hello" in unpacked(html)["trials/t1.1.2"]
+    cli("replay", "release-note", "--results", "results")
+    assert cli("report", "--format", "html").out.count('<span class="tag">recording</span>') == 3
+
+
 def test_a_spike_survives_among_many_samples():
     samples = [[1000 + second, 400 if second == 7777 else 10, 50] for second in range(20_000)]
     cpu, memory = of_samples({"server": samples})

@@ -85,6 +85,8 @@ def _trade_off(
         rank: (cost, result.score)
         for rank, result in enumerate(results, 1)
         if result.score is not None and (cost := cost_of(result)) and (scripts_only or result.kind != "scripted")
+        # A total that lacks some tasks is no measure of quality.
+        if all(task.scores for task in result.tasks)
     }
     if len(places) < 2:
         return
@@ -98,7 +100,9 @@ def _trade_off(
     for rank, place in places.items():
         best = ' class="best" title="A best trade-off"' * (place in front)
         plot.explain(f"<b{best}>{rank}</b>", results[rank - 1].subject)
-    yield plot.draw("Filled marks are the best trade-offs: nothing else scored as well for less.")
+    note = "Filled marks are the best trade-offs: nothing else scored as well for less."
+    unfinished = any(not task.scores for result in results for task in result.tasks)
+    yield plot.draw(note + " Subjects without a score on every task are left out." * unfinished)
 
 
 def _depth_curves(results: list[Result]) -> Iterator[Markup]:

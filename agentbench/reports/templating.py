@@ -62,6 +62,6 @@ def environment(*more_folders: Path) -> Environment:
     return templates
 
 
-def fill(name: str, *more_folders: Path, **values: Any) -> str:
+def fill(name: str, /, *more_folders: Path, **values: Any) -> str:
     """Values are escaped, and control characters in them are written out."""
     return text.plain(environment(*more_folders).get_template(name).render(values))

@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.anchor import Anchor
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString, ScalarString
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, FoldedScalarString, LiteralScalarString, ScalarString
 
 from agentbench.errors import UsageError
 from agentbench.suites.document import Document, Location
@@ -65,7 +65,7 @@ class Draft:
         old = node.get(key)
         if type(value) is str and not value.isprintable():
             # A comment at the end of the line would land inside a block.
-            room = key not in node.ca.items or (isinstance(old, ScalarString) and old.style in ("|", ">"))
+            room = key not in node.ca.items or isinstance(old, LiteralScalarString | FoldedScalarString)
             as_block = "\n" in value and room and not in_brackets and _FITS_A_BLOCK.fullmatch(value)
             value = LiteralScalarString(value) if as_block else DoubleQuotedScalarString(value)
         elif type(value) is str and in_brackets:
@@ -159,7 +159,7 @@ def _task_lines(lines: list[str]) -> tuple[list[int], int]:
     if tasks.flow_style:
         return [], 2
     marks = [*(task.start_mark for task in tasks.value), tasks.end_mark]
-    return [min(mark.line, len(lines)) for mark in marks], tasks.start_mark.column
+    return [text.count("\n", 0, mark.index) for mark in marks], tasks.start_mark.column
 
 
 def _take_heading(lines: list[str], start: int, indent: int) -> list[str]:

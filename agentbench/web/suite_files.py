@@ -61,7 +61,7 @@ class SuiteFiles:
         """Its text, and a version that any change to the file changes."""
         content = read_bytes(path := self.path(name))
         try:
-            return content.decode("utf-8-sig").replace("\r\n", "\n"), _version(content)
+            return re.sub(r"\r\n?", "\n", content.decode("utf-8-sig")), _version(content)
         except UnicodeDecodeError:
             raise UsageError(f"{path} is not UTF-8 text. Save the file as UTF-8.") from None
 
