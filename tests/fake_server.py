@@ -175,7 +175,9 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        sent = self.rfile.read(size := int(self.headers.get("Content-Length", 0)))
+        if len(sent) < size or (self.command == "POST" and not sent):
+            raise ConnectionResetError("the client was killed in mid-request")
         body = json.loads(sent) if sent else None
         server = self.server
         server.requests.append(Seen(self.path, body, {k.lower(): v for k, v in self.headers.items()}, time.monotonic()))
