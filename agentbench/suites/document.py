@@ -16,6 +16,7 @@ MAX_BYTES = 50 * 2**20
 MAX_DEPTH = 50
 MAX_VALUES = 2_000_000
 """With every alias written out."""
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH}. Flatten it."
 
 Location = Sequence[str | int]
 Model = TypeVar("Model", bound=BaseModel)
@@ -26,6 +27,7 @@ _WORDS = {"": None, "~": None} | {
     for word, value in (("null", None), ("true", True), ("false", False))
     for spelling in (word, word.title(), word.upper())
 }
+_TAGS = {None, *(f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map"))}
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,300}")
 _FLOAT = re.compile(r"[-+]?(?:(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)")
 
@@ -59,6 +61,8 @@ class Document:
             self.data = self._build()
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
+            if "nesting depth" in str(error.problem):  # the parser reads ahead, and may meet its own limit first
+                self._fail_at(mark.line if mark else 0, _TOO_DEEP)
             hint = "Indent with spaces, and put text that holds `: `, `#`, `{` or `[` in quotes."
             self._fail_at(mark.line if mark else 0, f"this is not valid YAML: {error.problem}. {hint}")
         except yaml.reader.ReaderError as error:
@@ -76,10 +80,16 @@ class Document:
             name = next((part for part in reversed([*at, *location]) if isinstance(part, str)), "the file")
             if first["type"] == "extra_forbidden":
                 problem = f"unknown key `{name}`. {suggest(name, _keys_at(model, location[:-1]))}"
+                if first["input"] is None:
+                    problem += " If it is the end of a text with a comma in it, put that text in quotes."
             elif first["type"] == "missing":
                 problem = f"`{name}` is missing. Add it."
             elif first["type"] in ("model_type", "dict_type"):
                 problem = f"{name} should hold `key: value` pairs."
+            elif first["input"] is None:
+                problem = f"`{name}` has no value. Give it one, in quotes if it is `null` or starts with `#`."
+            elif first["type"] == "string_type":
+                problem = f"`{name}` should be text. Put it in quotes."
             else:
                 problem = f"`{name}`: {first['msg'].removeprefix('Value error, ').rstrip('.')}."
             self.fail([*at, *location], problem)
@@ -110,13 +120,15 @@ class Document:
             kind, top = type(event), stack[-1]
             awaits_key = top.key is None and type(top.value) is dict
             count += 1
+            if getattr(event, "tag", None) not in _TAGS:
+                self._fail_at(event.start_mark.line, "text that starts with `!` is read as a tag. Put it in quotes.")
             if kind is yaml.ScalarEvent:
                 if awaits_key:
                     if event.value in top.value:
                         self._fail_at(event.start_mark.line, f"`{event.value}` is given twice. Remove one.")
                     top.key = event.value
                     continue
-                value = _scalar(event.value) if event.implicit[0] else event.value
+                value = scalar(event.value) if event.implicit[0] else event.value
                 if event.anchor:
                     anchors[event.anchor] = value, 1
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
@@ -138,7 +150,7 @@ class Document:
             else:
                 stack.append(_Open({} if kind is yaml.MappingStartEvent else [], event.anchor, count))
                 if len(stack) > MAX_DEPTH:
-                    self._fail_at(event.start_mark.line, f"nested deeper than the limit of {MAX_DEPTH}.")
+                    self._fail_at(event.start_mark.line, _TOO_DEEP)
                 continue
             if count > MAX_VALUES:
                 self._fail_at(event.start_mark.line, f"past the limit of {MAX_VALUES:,} values. Split it up.")
@@ -160,7 +172,8 @@ class Document:
         return mapping
 
 
-def _scalar(text: str) -> Any:
+def scalar(text: str) -> Any:
+    """What text without quotes stands for."""
     if text in _WORDS:
         return _WORDS[text]
     if text[0] not in "0123456789+-.":

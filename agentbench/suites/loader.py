@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from agentbench.errors import UsageError, suggest
 from agentbench.records.files import Tree
+from agentbench.records.subject import TOOL_NAMES
 from agentbench.records.suite import Snapshot, Suite, Task
 from agentbench.suites import bundled
 from agentbench.suites.document import Document, Location
@@ -32,6 +33,7 @@ def load_suite(
     path = path.resolve()
     is_bundled = path.parent == bundled.TASKS
     places = {key: _folders(document, suite, key, path.parent) for key in ("fixture", "hidden")}
+    _keep_apart(document, suite, places["fixture"], places["hidden"])
     secret = [path, *places["hidden"].values(), *(each.resolve() for each in without)]
     if suite.python:
         suite.python = os.path.abspath(path.parent / os.path.expanduser(suite.python))
@@ -104,6 +106,10 @@ def _check_task(document: Document, at: Location, task: Task) -> None:
     for index, control in enumerate(task.controls):
         if control.steps and not task.agentic:
             document.fail([*at, "controls", index, "steps"], "a question has no tools, so give only a `reply`.")
+        for number, step in enumerate(control.steps):
+            for tool in step.keys() - TOOL_NAMES:
+                place = [*at, "controls", index, "steps", number, tool]
+                document.fail(place, f"there is no tool `{tool}`. {suggest(tool, TOOL_NAMES)}")
 
 
 def _normalise_checks(document: Document, at: Location, task: Task, check_type: CheckTypes) -> None:
@@ -133,6 +139,15 @@ def _folders(document: Document, suite: Suite, key: str, beside: Path) -> dict[s
                 document.fail(("tasks", index, key), f"there is no folder {folder}. Create it, or fix the path.")
             found[name] = folder.resolve()
     return found
+
+
+def _keep_apart(document: Document, suite: Suite, fixtures: dict[str, Path], hidden: dict[str, Path]) -> None:
+    """Hidden files can be left out of a fixture, but not if they are all of it."""
+    around = {folder for fixture in fixtures.values() for folder in (fixture, *fixture.parents)}
+    for index, task in enumerate(suite.tasks):
+        if task.hidden and hidden[task.hidden] in around:
+            problem = f"`{task.hidden}` holds a fixture, so it would not be hidden. Use a folder of its own."
+            document.fail(("tasks", index, "hidden"), problem)
 
 
 def _digest(suite: Suite, *folders: Mapping[str, Tree]) -> str:
