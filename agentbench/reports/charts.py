@@ -111,7 +111,7 @@ def _depth_curves(results: list[Result]) -> Iterator[Markup]:
         return
     sizes = sorted({size for found in curves.values() for size in found})
     ticks = [*sizes[: -1 : math.ceil(len(sizes) / 8)], sizes[-1]]
-    across = Axis("Prompt size, tokens", ticks, lambda size: f"{size / 1000:.3g}k", math.log2)
+    across = Axis("Prompt size, tokens", ticks, lambda size: f"{size / 1024:.3g}K", math.log2)
     plot = Plot("Recall by depth", across, Axis("Buried facts found", [0, 0.25, 0.5, 0.75, 1], percent))
     for subject, found in curves.items():
         plot.series(subject, sorted(found.items()))

@@ -41,7 +41,7 @@ function valuesOf(form) {
     return { grades };
   }
   const data = new FormData(form);
-  return Object.fromEntries([...data].map(([name, value]) => [name, "single" in form.dataset ? value : data.getAll(name)]));
+  return Object.fromEntries("single" in form.dataset ? data : [...data].map(([name]) => [name, data.getAll(name)]));
 }
 
 async function scan() {

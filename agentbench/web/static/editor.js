@@ -19,7 +19,8 @@ async function take(action, { view = draft.view, check = "", button } = {}) {
     .map(({ dataset, value }) => ({ location: JSON.parse(dataset.location), kind: dataset.kind, value }));
   // Whatever was typed while the answer is on its way would be lost.
   editor.inert = true;
-  const answer = await post(location.pathname, { source, version: draft.version, view, changes, action, check }, button);
+  const body = { source, version: draft.version, view, changes, action, check };
+  const answer = await post(location.pathname, body, button);
   editor.inert = false;
   tell(answer);
   if (!answer.html) return;
