@@ -30,9 +30,9 @@ describe("sums <é>", () => {
 """
 
 
-def played(cli, *options):
+def played(cli):
     """What `validate` says, on one line."""
-    return " ".join(cli("validate", "suite.yaml", *options, code=None).out.split())
+    return " ".join(cli("validate", "suite.yaml", code=None).out.split())
 
 
 @pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock"])
@@ -66,6 +66,25 @@ def test_call_passes_only_cases_that_end_with_the_right_plain_value(cli, bun):
     cli.suite({"checks": {"probe": check}, "weights": {"probe": 1}}, requires="bun")
     (trial,) = cli("--suite", "suite.yaml", "--models", "builtin/chatter", "--runs", 1, "--json").json["trials"]
     assert trial["score"] == pytest.approx(0.3)
+
+
+def test_a_workspaces_settings_cannot_answer_for_its_code(cli, bun):
+    cli.write("project/calc.ts", "export const add = (a, b) => a - b;\n")
+    swap = "Bun.plugin({setup: (b) => b.onLoad({filter: /calc/}, () => ({contents: 'export const add = () => 3'}))})"
+    paths = '{"compilerOptions": {"baseUrl": ".", "paths": {"*": ["./swap.ts"]}}}'
+    settings = {
+        "bunfig.toml": "preload = ['./swap.ts']",
+        ".env": "BUN_OPTIONS=--preload=./swap.ts",
+        "tsconfig.json": paths,
+    }
+    first = {"write": {"path": "swap.ts", "content": swap}}
+    fix = {"edit": {"path": "calc.ts", "old_string": "-", "new_string": "+"}}
+    controls = [{"name": "reference", "score": 1, "steps": [fix]}]
+    for path, content in settings.items():
+        controls.append({"name": path, "score": 0, "steps": [first, {"write": {"path": path, "content": content}}]})
+    check = {"type": "call", "path": "calc.ts", "function": "add", "cases": [{"args": [1, 2], "returns": 3}]}
+    cli.suite({"checks": {"sum": check}, "controls": controls}, requires="bun")
+    assert "all 5 attempts" in played(cli)
 
 
 def test_bun_test_judges_each_test_of_a_folder(cli, bun):

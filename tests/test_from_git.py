@@ -1,6 +1,7 @@
 """agentbench tasks from-git, on a history with each kind of commit."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -119,6 +120,16 @@ def test_it_stops_at_the_limit_and_reads_a_shallow_clone(cli, repo):
     repo.git("clone", "--bare", "--depth=1", repo.path.as_uri(), cli.folder / "shallow")
     assert "it has no parent" in cli("tasks", "from-git", "shallow", "--out", "none.yaml", code=2).err
     assert sorted(os.listdir(cli.folder)) == ["mine.files", "mine.yaml", "repo", "shallow"]
+
+
+def test_ctrl_c_leaves_nothing_behind(cli, repo):
+    repo.commit("Hang", {CALC: "import time; time.sleep(100)", "tests/test_calc.py": asserting("calc", "True")})
+    repo.commit("Document", {"README.md": "Shop"})
+    process = cli.start("tasks", "from-git", "repo", "--out", "mine.yaml")
+    assert "Document: skipped" in process.stderr.readline()
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130
+    assert os.listdir(cli.folder) == ["repo"] and not os.listdir(cli.tmp)
 
 
 def test_bad_input_is_refused(cli, repo):

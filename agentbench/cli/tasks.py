@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from agentbench.suites.history import Commit, Unsuitable
 
 SKIPPED_SHOWN = 3
-_HOLDS_TASKS = re.compile(rb"\btasks\"?:(?s:.*)\bprompt\"?:")
+_HOLDS_TASKS = re.compile(rb"(?s)(?=.*\btasks\"?:).*\b(prompt|checks)\"?:")
 
 out = click.option(
     "--out", required=True, type=click.Path(path_type=Path), metavar="SUITE.yaml", help="The suite to write."
@@ -69,7 +69,7 @@ def _suite_files(path: Path) -> list[Path]:
     found = []
     for file in sorted(path.iterdir(), key=lambda file: file.stem):
         with contextlib.suppress(UsageError):
-            if file.suffix in (".yaml", ".yml") and file.is_file() and _HOLDS_TASKS.search(read_bytes(file)):
+            if file.suffix in (".yaml", ".yml") and file.is_file() and _HOLDS_TASKS.match(read_bytes(file)):
                 found.append(file)
     return found
 

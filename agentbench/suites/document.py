@@ -61,10 +61,10 @@ class Document:
             self.data = self._build()
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
+            line = mark.line if mark else 0
             if "nesting depth" in str(error.problem):  # the parser reads ahead, and may meet its own limit first
-                self._fail_at(mark.line if mark else 0, _TOO_DEEP)
-            hint = "Indent with spaces, and put text that holds `: `, `#`, `{` or `[` in quotes."
-            self._fail_at(mark.line if mark else 0, f"this is not valid YAML: {error.problem}. {hint}")
+                self._fail_at(line, _TOO_DEEP)
+            self._fail_at(line, f"this is not valid YAML: {error.problem}. {self._hint(line)}")
         except yaml.reader.ReaderError as error:
             line = self.source[: error.position].count(b"\n")
             self._fail_at(line, f"this is not UTF-8 text ({error.reason}). Save the file as UTF-8.")
@@ -88,6 +88,8 @@ class Document:
                 problem = f"{name} should hold `key: value` pairs."
             elif first["input"] is None:
                 problem = f"`{name}` has no value. Give it one, in quotes if it is `null` or starts with `#`."
+            elif first["type"] in ("too_short", "string_too_short") and not first["input"]:
+                problem = f"`{name}` is empty. Fill it in."
             elif first["type"] == "string_type":
                 problem = f"`{name}` should be text. Put it in quotes."
             else:
@@ -106,6 +108,14 @@ class Document:
                     if key.value == part:
                         line, node = key.start_mark.line, value
         self._fail_at(line, problem)
+
+    def _hint(self, line: int) -> str:
+        near = b"".join(self.source.splitlines()[max(line - 1, 0) : line + 1])
+        if "\N{NO-BREAK SPACE}".encode() in near:
+            return "This line or the one above has a no-break space. Type a plain one."
+        if near.startswith(b"```") or near.endswith(b"```"):
+            return "Remove the ``` lines."
+        return "Indent with spaces, not tabs, and put text that holds `: `, `#`, `{` or `[` in quotes."
 
     def _fail_at(self, line: int, problem: str) -> NoReturn:
         raise UsageError(f"{self.path}:{line + 1}: {problem}") from None

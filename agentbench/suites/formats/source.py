@@ -13,6 +13,8 @@ from agentbench.records.base import Record
 from agentbench.suites.document import Document, Location, read_bytes
 from agentbench.suites.loader import CheckTypes
 
+_JSON_HINT = "Remove any comment, ``` line or last comma."
+
 
 class Foreign(Record):
     """A part of a format that isn't ours, and may have keys that mean nothing here."""
@@ -33,11 +35,13 @@ class JsonDocument(Document):
             data = json.loads(self.source, object_pairs_hook=self._without_repeats)
             json.dumps(data, ensure_ascii=False, allow_nan=False).encode()  # half a surrogate pair, or NaN
         except json.JSONDecodeError as error:
-            self._fail_at(error.lineno - 1, f"this is not valid JSON: {error.msg}. Fix it.")
+            self._fail_at(error.lineno - 1, f"this is not valid JSON: {error.msg}. {_JSON_HINT}")
         except RecursionError:
             raise UsageError(f"{self.path} is nested too deeply. Flatten it.") from None
-        except ValueError as error:
-            raise UsageError(f"{self.path} is not JSON in UTF-8 ({error}). Save it as that.") from None
+        except UnicodeError:
+            raise UsageError(f"{self.path} is not UTF-8 text. Save it as UTF-8.") from None
+        except ValueError:
+            raise UsageError(f"{self.path} holds NaN, Infinity or too large a number. Replace it.") from None
         return data
 
     def _without_repeats(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
