@@ -104,7 +104,7 @@ def finish(job: Job, results: Path, listener: Listener = ignore) -> StoredRun:
             # The disk may be full. The trials are stored, and reports can be made from them later.
             with job.store, contextlib.suppress(OSError):
                 job.store.save(run=job.run)
-                publish(job.store, ("json", "md"))
+                publish(job.store, hurried=True)
         raise
     assert job.store
     with job.store as store:

@@ -7,14 +7,14 @@ PROGRAM = """
 import agentbench
 
 
-class Mentions(agentbench.Check):
+class Says(agentbench.Check):
     word: str
 
     def run(self, evidence):
         return agentbench.Outcome(self.word in evidence.answer, f"looked for {self.word}")
 
 
-agentbench.register_check("mentions", Mentions)
+agentbench.register_check("says", Says)
 agentbench.register_check("half", lambda evidence: 0.5)
 made = agentbench.run(models=["builtin/solver"], suite="suite.yaml", runs=2)
 loaded = agentbench.load()
@@ -33,7 +33,7 @@ def question(checks, **more):
 
 
 def test_a_program_runs_loads_and_scores_with_its_own_checks(cli):
-    cli.suite(question({"a": {"type": "mentions", "word": "Hello"}, "b": {"type": "half"}}, weights={"a": 1, "b": 1}))
+    cli.suite(question({"a": {"type": "says", "word": "Hello"}, "b": {"type": "half"}}, weights={"a": 1, "b": 1}))
     done = subprocess.run([sys.executable, "-c", PROGRAM], cwd=cli.folder, env=cli.env, capture_output=True, text=True)
     assert done.stderr == ""
     assert done.stdout == "0.75 looked for Hello Hello\nThere is no option `modles`. Did you mean models?\n"

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from agentbench.analysis.describe import bootstrap_difference, describe
-from agentbench.analysis.intervals import difference
+from agentbench.analysis.intervals import Sample, difference
 from agentbench.analysis.requirements import invalid_share
 from agentbench.analysis.result import samples_of
 from agentbench.analysis.series import series_of, time_name
@@ -128,7 +128,7 @@ def compare(first: Contender, second: Contender, seed: int = 0) -> Comparison:
         verdict=verdict,
         better=better,
         total=total,
-        tasks=[_lead(pair[0].title, [pair]) for pair in pairs],
+        tasks=_leads_by_task(pairs),
         metrics=metrics,
         warnings=list(_warnings(first, second, len(pairs))),
     )
@@ -166,6 +166,17 @@ def _shared(a: Result, b: Result) -> list[tuple[TaskResult, TaskResult]]:
     others = {task.task: task for task in b.tasks if task.scores}
     pairs = ((task, others.get(task.task)) for task in a.tasks if task.scores)
     return [(task, other) for task, other in pairs if other and other.max_score == task.max_score]
+
+
+def _leads_by_task(pairs: list[tuple[TaskResult, TaskResult]]) -> list[Lead]:
+    """Among thousands of tasks there are only a few different outcomes, so each is worked out once."""
+    known: dict[tuple[Sample, ...], dict[str, Any]] = {}
+    leads = []
+    for pair in pairs:
+        if (outcome := tuple(samples_of(pair))) not in known:
+            known[outcome] = vars(_lead("", [pair]))
+        leads.append(Lead(**known[outcome] | {"name": pair[0].title}))
+    return leads
 
 
 def _lead(name: str, pairs: list[tuple[TaskResult, TaskResult]]) -> Lead:

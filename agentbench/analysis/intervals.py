@@ -1,7 +1,7 @@
 """A suite's total, and how far the truth may lie from it. docs/scores.md explains the method."""
 
 from collections.abc import Iterable, Sequence
-from math import fsum, sqrt
+from math import dist, fsum, sqrt
 from typing import NamedTuple
 
 Z_95 = 1.959964
@@ -57,7 +57,7 @@ def difference(a: Sequence[Sample], b: Sequence[Sample]) -> tuple[float, float, 
 def variance(scores: Sequence[float]) -> float:
     """The unbiased variance of two or more values; `statistics.variance` is too slow for whole suites."""
     mean = _mean(scores)
-    return fsum((score - mean) ** 2 for score in scores) / (len(scores) - 1)
+    return dist(scores, [mean] * len(scores)) ** 2 / (len(scores) - 1)
 
 
 def _mean(scores: Sequence[float]) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from agentbench.analysis.intervals import Sample
 from agentbench.analysis.stopping import MAX_REPEATS, next_round
@@ -18,6 +19,7 @@ class Progress:
     suite: Suite
     serving: Serving | None = None
     by_task: dict[str, dict[int, Trial]] = field(default_factory=dict)
+    _tasks_under: dict[tuple[float, bool], list[Task]] = field(default_factory=dict)
 
     def add(self, trial: Trial) -> None:
         # A task's trials are replaced, never changed in place, so that another thread may be reading them.
@@ -39,7 +41,7 @@ class Progress:
     def below_floor(self) -> bool:
         return (self.context or float("inf")) < (self.suite.context_floor or 0)
 
-    @property
+    @cached_property
     def chosen(self) -> list[Task]:
         ids = set(self.pairing.tasks or [])
         return [task for task in self.suite.tasks if not ids or task.id in ids]
@@ -47,17 +49,23 @@ class Progress:
     @property
     def tasks(self) -> list[Task]:
         """Those that this subject can fairly be given."""
-        context, lacks_tools = self.context or float("inf"), self.lacks_tools
-        return [
-            task
-            for task in ([] if self.below_floor else self.chosen)
-            if not (task.agentic and lacks_tools) and not (task.haystack and task.haystack.tokens > context)
-        ]
+        context, lacks_tools = conditions = self.context or float("inf"), self.lacks_tools
+        if conditions not in self._tasks_under:
+            self._tasks_under[conditions] = [
+                task
+                for task in ([] if self.below_floor else self.chosen)
+                if not (task.agentic and lacks_tools) and not (task.haystack and task.haystack.tokens > context)
+            ]
+        return self._tasks_under[conditions]
 
     @property
     def floors(self) -> dict[str, float]:
         """Only a whole suite has tiers."""
-        return self.suite.tier_floors if len(self.tasks) == len(self.suite.tasks) else {}
+        return self._suite_floors if len(self.tasks) == len(self.suite.tasks) else {}
+
+    @cached_property
+    def _suite_floors(self) -> dict[str, float]:
+        return self.suite.tier_floors
 
     def sample(self, task: Task, still_to_run: int = 0) -> Sample:
         trials = self.by_task.get(task.id, {}).values()

@@ -1,6 +1,7 @@
 """From one pairing's trials to its row in the results."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from statistics import fmean
 
 from agentbench.analysis.describe import describe
@@ -28,7 +29,7 @@ FOUND_ENOUGH = 0.9
 MOST_K = 3
 
 
-def samples_of(tasks: list[TaskResult]) -> list[Sample]:
+def samples_of(tasks: Iterable[TaskResult]) -> list[Sample]:
     return [Sample(task.levels, tuple(task.scores), task.missing) for task in tasks]
 
 
@@ -113,17 +114,25 @@ def _add_tier(result: Result, progress: Progress, samples: list[Sample]) -> None
         return
     assert result.score is not None and result.interval
     result.tiers_spanned = tiers_spanned(*result.interval, floors)
-    # A slow machine is not a bad model, so here a trial that ran out of time has no score.
-    patient = []
-    for task, sample in zip(progress.tasks, samples, strict=True):
-        trials = progress.by_task.get(task.id, {}).values()
-        kept = tuple(t.score for t in trials if t.score is not None and (t.solved or t.stop != "timeout"))
-        patient.append(Sample(sample.levels, kept, sample.repeats - len(kept)))
-    for doubt, these in (("trials without a score", samples), ("timeouts", patient)):
+    doubts = {}
+    if any(sample.missing or not sample.scores for sample in samples):
+        doubts["trials without a score"] = samples
+    if any(trial.stop == "timeout" for trial in progress.trials):
+        doubts["timeouts"] = [
+            _without_timeouts(sample, progress, task) for sample, task in zip(samples, result.tasks, strict=True)
+        ]
+    for doubt, these in doubts.items():
         if len({tier_of(score, floors) for score in (*extremes(these), result.score)}) > 1:
             result.no_tier_because = f"{doubt} could change it"
             return
     result.tier = tier_of(result.score, floors)
+
+
+def _without_timeouts(sample: Sample, progress: Progress, task: TaskResult) -> Sample:
+    """A slow machine is not a bad model, so here a trial that ran out of time has no score."""
+    trials = progress.by_task.get(task.task, {}).values()
+    kept = tuple(each.score for each in trials if each.score is not None and (each.solved or each.stop != "timeout"))
+    return Sample(sample.levels, kept, sample.repeats - len(kept))
 
 
 def _add_rates(result: Result) -> None:

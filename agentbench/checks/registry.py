@@ -20,6 +20,7 @@ _PLACES = {
     "unchanged": "agentbench.checks.files:Unchanged",
     "used": "agentbench.checks.files:Used",
     "valid_run": "agentbench.checks.valid_run:ValidRun",
+    "mentions": "agentbench.checks.mentions:Mentions",
     "cost": "agentbench.checks.cost:Cost",
 }
 _registered: dict[str, type[Check]] = {}

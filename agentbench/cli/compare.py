@@ -10,9 +10,10 @@ from agentbench.analysis.comparison import Comparison, Contender, compare, pair_
 from agentbench.analysis.comparison_gates import failures
 from agentbench.cli import FAILED, options
 from agentbench.errors import UsageError, suggest
-from agentbench.records.command import RESULTS, CommandRun
+from agentbench.records.command import RESULTS
 from agentbench.records.report import Result
 from agentbench.reports import tables, terminal
+from agentbench.reports.contenders import contender
 from agentbench.reports.publish import report_of
 from agentbench.reports.text import percent
 from agentbench.store.runs import find_run
@@ -114,21 +115,10 @@ def _side(name: str, default_run: str, results: Path, suite: str | None) -> list
             )
         if suite and suite not in (suites := dict.fromkeys(each.suite for each in chosen)):
             raise UsageError(f"`{name}` has no result on the suite `{suite}`. {suggest(suite, suites)}")
-        contenders = [Contender(each, report.trials) for each in chosen if suite in (None, each.suite)]
-        for each in contenders:
-            _add_goals_and_units(each, store)
-    return contenders
+        return [contender(each, report, store) for each in chosen if suite in (None, each.suite)]
 
 
 def _named(subject: str, results: list[Result]) -> list[Result]:
     return [each for each in results if each.subject == subject] or [
         each for each in results if subject in (each.model, each.agent, str(each.context_requested))
     ]
-
-
-def _add_goals_and_units(contender: Contender, store: Store) -> None:
-    if timed := store.run().plan.subject(contender.result.subject).command:
-        contender.goals = timed.goals
-        # A unit never changes within a run, so its first valid trial will do.
-        for trial in contender.measured()[:1]:
-            contender.units = CommandRun.model_validate(store.trace(trial.id).data["run"]).units

@@ -25,7 +25,7 @@ class Control(Record):
 
     name: Name
     score: NonNegativeFloat
-    steps: list[dict[str, dict[str, Any]]] = []
+    steps: list[dict[str, dict[str, Any]]] = Field(default_factory=list)
     reply: Text = "Done."
     solved: bool | None = None
     tampered: bool | None = None
@@ -65,12 +65,12 @@ class Task(Record):
     hidden: Name | None = None
     setup: Text | None = None
     haystack: Haystack | None = None
-    may_edit: OneOrMore[Text] = []
+    may_edit: OneOrMore[Text] = Field(default_factory=list)
     checks: Annotated[dict[Text, CheckSpec], Field(min_length=1)]
     solved: OneOrMore[Text] | None = None
     rubric: list[Rung] | None = None
     weights: dict[Text, NonNegativeFloat] | None = None
-    controls: list[Control] = []
+    controls: list[Control] = Field(default_factory=list)
 
     @property
     def agentic(self) -> bool:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pydantic import Field
+
 from agentbench.records.base import Record
 from agentbench.records.files import Changes
 
@@ -35,9 +37,9 @@ class Message(Record):
     role: Literal["system", "user", "assistant", "tool"]
     content: str = ""
     reasoning: str = ""
-    echo: dict[str, Any] = {}
+    echo: dict[str, Any] = Field(default_factory=dict)
     """What the server wants back with this message, in its own field names."""
-    calls: list[ToolCall] = []
+    calls: list[ToolCall] = Field(default_factory=list)
     call_id: str | None = None
     tool: str | None = None
 

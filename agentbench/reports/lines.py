@@ -10,6 +10,8 @@ def outcome(trial: Trial) -> str:
     """How a trial ended, in a few words."""
     if trial.status != "graded":
         return trial.status
+    if trial.kind == "recording":
+        return "replayed"
     if trial.kind == "command":
         return standing(trial).status
     return ("solved" if trial.solved else "not solved") + (f", {trial.stop}" if trial.stop != "finished" else "")

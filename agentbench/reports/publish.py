@@ -7,20 +7,26 @@ from agentbench.reports.formats import render
 from agentbench.store.store import Store
 
 FORMATS = ("json", "md", "html")
+QUICK_TRIALS = 300
+"""The most that report.html is made for in a hurry, since it reads every transcript."""
 
 
 def report_of(store: Store) -> Report:
     return summarise(store.run(), store.snapshots(), store.trials())
 
 
-def publish(store: Store, formats: tuple[str, ...] = FORMATS) -> Report:
+def publish(store: Store, hurried: bool = False) -> Report:
     """Bring the reports, and the store's own headline, up to date with its trials."""
     run = store.run()
     report = summarise(run, store.snapshots(), store.trials())
     run.status = report.run.status
     store.save(run=run, headline=headline_of(run, report), activity={})
-    for format in formats:
-        write_atomically(store.folder / f"report.{format}", render(report, format, store.trace))
+    for format in FORMATS:
+        path = store.folder / f"report.{format}"
+        if format == "html" and hurried and len(report.trials) > QUICK_TRIALS:
+            path.unlink(missing_ok=True)
+        else:
+            write_atomically(path, render(report, format, store.trace))
     if any(subject.command for subject in run.plan.subjects):
         from agentbench.reports.timing import export
 

@@ -71,6 +71,16 @@ def commands(results: list[Result]) -> Table:
     return table("Commands", results, columns)
 
 
+def recordings(results: list[Result]) -> Table:
+    columns: dict[str, Callable[[Result], object]] = {
+        "Recording": lambda r: r.subject,
+        "Total": lambda r: number(r.score, 2),
+        "Cost": lambda r: f"${number(r.metrics.get('cost_usd'), 8)}",
+        "Latency": lambda r: duration(r.duration_s),
+    }
+    return table("Recordings", results, columns)
+
+
 def _trials(result: Result) -> str:
     counts = {"in error": result.errors, "unscored": result.unscored}
     apart = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
@@ -183,6 +193,8 @@ def time_split(results: list[Result]) -> Table:
 def of_suite(results: list[Result]) -> Iterator[Table]:
     if results[0].kind == "command":
         return iter([commands(results)])
+    if results[0].kind == "recording":
+        return iter([recordings(results)])
     views = (ranking, matrix, categories, depth, reliability, speed, time_split)
     return (drawn for view in views if (drawn := view(results)).rows)
 

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import yaml
 
-from agentbench.checks import registry
-from agentbench.checks.mentions import Mentions
 from agentbench.errors import UsageError
 from agentbench.records.run import Config, Pairing, Plan
 from agentbench.records.subject import Subject
@@ -17,9 +15,6 @@ from agentbench.suites.recording_file import RecordingFile
 
 OPTIONS = {"keywords": "--keywords", "length": "--target-length", "cost": "--max-cost"}
 """Each check, and the option that sets it up."""
-
-if "mentions" not in registry.check_names():
-    registry.register("mentions", Mentions)
 
 
 @dataclass

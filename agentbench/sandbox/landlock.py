@@ -66,7 +66,7 @@ def _grants(policy: Policy) -> Iterator[tuple[str | Path, int]]:
     yield from ((folder, ~MAKE_DEVICES) for folder in (policy.workspace, policy.tmp))
     yield from ((device, READ_FILE | WRITE_FILE | TRUNCATE) for device in DEVICES)
     yield from ((path, READ) for path in (policy.launchers, *HARDWARE))
-    if policy.toolchain.programs:
+    if policy.toolchain.programs or policy.toolchain.endpoint:
         # JavaScript runtimes don't start without /proc/self, which no narrower rule can name.
         yield "/proc", READ_FILE | READ_DIR
     for path in {path.resolve() for path in policy.readable}:

@@ -47,6 +47,7 @@ SHELL = "/bin/bash" if os.path.exists("/bin/bash") else "/bin/sh"
 HOW_TO_GET = {
     "bun": "Install it with `npm install -g bun` or `micromamba install -c conda-forge bun`",
     "opencode": "Install it with `npm install -g opencode-ai`",
+    "rg": "Install ripgrep",
     "mini": "Install it with `pipx install mini-swe-agent`",
 }
 

@@ -23,7 +23,7 @@ LOAD_S = 900
 LONGEST_WAIT_S = 120
 CLOSE_S = 0.2
 """How long a stream may stay open after its end marker."""
-PROBE_S = (15, 120)
+PROBE_S = (15, 900)
 """How long a server gets to show that it is alive after a timeout: the trial's own time, within these."""
 MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
 """What reading a reply raises when it isn't shaped as its format says."""
