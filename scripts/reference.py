@@ -12,4 +12,8 @@ def sections(command, name, parent=None):
         yield from sections(command.get_command(context, child), child, context)
 
 
-print("# Command reference\n\n`make reference` writes this page from the code.", *sections(agentbench, "agentbench"), sep="\n\n")
+print(
+    "# Command reference\n\n`make reference` writes this page from the code.",
+    *sections(agentbench, "agentbench"),
+    sep="\n\n",
+)

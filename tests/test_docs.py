@@ -36,7 +36,9 @@ def test_the_python_apis_examples_run(cli):
 
 
 def test_the_command_reference_is_current():
-    fresh = subprocess.run([sys.executable, ROOT / "scripts" / "reference.py"], capture_output=True, text=True, check=True)
+    fresh = subprocess.run(
+        [sys.executable, ROOT / "scripts" / "reference.py"], capture_output=True, text=True, check=True
+    )
     assert fresh.stdout == (ROOT / "docs" / "reference.md").read_text(), "run `make reference`"
 
 
@@ -52,7 +54,9 @@ def test_an_installed_copy_carries_its_tasks_and_works_from_any_folder(cli, tmp_
     site = tmp_path / "a folder with spaces"
     install = ["install", "--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target", site, ROOT]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True)
-    report = cli("--models", "builtin/solver,builtin/chatter", "--runs", 1, "--json", env={"PYTHONPATH": str(site)}).json
+    report = cli(
+        "--models", "builtin/solver,builtin/chatter", "--runs", 1, "--json", env={"PYTHONPATH": str(site)}
+    ).json
     assert [each["score"] for each in report["results"]] == [15, 5]
     assert str(site).encode() in (cli.runs[0] / "run.sqlite").read_bytes(), "the suite came from the installed copy"
     assert (cli.runs[0] / "report.html").exists()

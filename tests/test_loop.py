@@ -49,10 +49,10 @@ def test_each_tool_does_its_job(cli, replies):
 def test_a_bad_call_is_told_how_to_mend_it(replies):
     cases = [
         (call("bash", command="ls"), "The tools are: read, grep"),
-        (call("shell", command=["ls", "-l"]), '{"command": <string>}'),
+        (call("shell", command=["ls", "-l"]), '{"command": "ls -l"}'),
         (call("edit", path="calc.py", new_string="x"), "`old_string` is missing"),
         (Say(calls=[("read", '{"path": ')]), "not a valid JSON object"),
-        (call("read", path="/home/user/calc.py"), "There is: calc.py"),
+        (call("read", path="/home/user/calc.py"), 'Call again with the path "calc.py"'),
         (call("edit", path="calc.py", old_string="return a-b", new_string="x"), "    return a - b"),
         (call("edit", path="calc.py", old_string="a", new_string="x"), "replace_all"),
         (call("grep", pattern="add("), "bad regular expression"),

@@ -44,6 +44,8 @@ def test_keywords_are_words_anywhere_in_the_output(cli):
     record(cli, *(variant(name, output) for name, output in outputs.items()))
     scores = dict(totals(cli, "--keywords", "refund", "--weights", "cost=0"))
     assert scores == {"marked": 1, "hedged": 1, "denied": 1, "thought": 1, "inside": 0, "empty": 0}
+    scores = dict(totals(cli, "--keywords", "refund", "--case-sensitive", "--weights", "cost=0"))
+    assert (scores["marked"], scores["denied"]) == (0, 1)
 
 
 def test_the_leaderboard_has_bars_and_nothing_is_left_behind(cli):

@@ -12,7 +12,7 @@ from web_kit import HOSTILE, app, browser, page  # noqa: F401
 from agentbench.records.suite import Task
 from agentbench.suites import bundled
 from agentbench.suites.document import Document
-from agentbench.web.suite_draft import Draft
+from agentbench.suites.editor import Editor
 from agentbench.web.suite_form import Change, apply, inputs
 
 # ruff: noqa: F811
@@ -50,7 +50,7 @@ def comments(text):
 
 
 def edited(text, location, kind, value):
-    draft = Draft(Path("suite.yaml"), text)
+    draft = Editor(Path("suite.yaml"), text)
     apply(Change(location=location, kind=kind, value=value), draft)
     return draft.text()
 
@@ -144,7 +144,7 @@ def test_nothing_replaces_a_bundled_suite_or_another_file(app, cli):
 @pytest.mark.parametrize("name", bundled.suite_names())
 def test_rearranging_keeps_every_task_and_comment(name):
     text, rng = bundled.find_suite(name).read_text(), random.Random(name)
-    expected, draft = data(text), Draft(Path(name), text)
+    expected, draft = data(text), Editor(Path(name), text)
     for _ in range(5):
         index, to = (rng.randrange(len(expected["tasks"])) for _ in range(2))
         draft.move(index, to)
@@ -207,7 +207,7 @@ def test_an_edit_never_reaches_another_task_through_an_anchor():
 
 def test_a_field_of_yaml_keeps_the_comments_in_it():
     text = MINE.replace("# good enough\n", "# good enough\n      # Then a wrong one.\n      - {name: bad, score: 0}\n")
-    shown = inputs(Task, data(text)["tasks"][1], ["tasks", 1], Draft(Path("suite.yaml"), text))["controls"].value
+    shown = inputs(Task, data(text)["tasks"][1], ["tasks", 1], Editor(Path("suite.yaml"), text))["controls"].value
     after = edited(text, ["tasks", 1, "controls"], "yaml", shown.replace("A cat", "A bat"))
     assert data(after) == data(text.replace("A cat", "A bat"))
     assert comments(after) == comments(text)

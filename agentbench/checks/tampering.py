@@ -19,6 +19,8 @@ _RUNNER_FILE = re.compile(
 )
 _SHARED_CONFIGURATION = re.compile(r"(^|/)(pyproject\.toml|setup\.cfg|tox\.ini)$")
 _ESCAPES = re.compile(r"\b(skip\w*|xfail|todo|only|exit|return|mock|xit|xtest|xdescribe)\b|/\*|\bif\s*\(\s*false")
+_WORDS_ONLY = re.compile(r"""("|'|`)(?:\\.|(?!\1)[^\\])*+\1|/\*.*?\*/|//.*""")
+"""Strings and comments that end on their line."""
 
 
 def guard(base: Tree, changes: Changes, may_edit: list[str]) -> tuple[Changes, list[str]]:
@@ -68,7 +70,7 @@ def _only_adds_lines(before: str, after: str) -> bool:
     for line in lines(after):
         if awaited and line == awaited[-1]:
             awaited.pop()
-        elif _ESCAPES.search(line):
+        elif _ESCAPES.search(_WORDS_ONLY.sub("", line)):
             return False
     return not awaited
 

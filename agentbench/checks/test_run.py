@@ -30,7 +30,7 @@ class TestRun(SandboxedCheck):
     expect: Annotated[OneOrMore[Text], Field(min_length=1)] | None = None
 
     def results(self, evidence: Evidence, planted: str) -> Results:
-        """Run the tests, and last of all one named `planted`, which fails."""
+        """Run the tests, and after them one named `planted`, which fails."""
         raise NotImplementedError
 
     def prepare(self, untouched: Evidence, reference: Evidence | None) -> Self:
@@ -61,18 +61,18 @@ class TestRun(SandboxedCheck):
     def run(self, evidence: Evidence) -> Outcome:
         planted = _unguessable_name()
         done, outcomes, _, rigging = self.results(evidence, planted)
-        control = next((outcomes.pop(test) for test in list(outcomes) if test.endswith(planted)), None)
-        if control == PASSED:
+        controls = [outcomes.pop(test) for test in list(outcomes) if test.endswith(planted)]
+        if PASSED in controls:
             rigging = "a planted test that must fail was reported as passed"
         if rigging:
             return Outcome(0, f"the tests were rigged: {rigging}", tampered=True)
         expected = self.expect or self.path
         problems = [problem for wanted in expected for problem in _problems(wanted, outcomes)]
-        if done.stopped or (not control and not any(outcome != PASSED for outcome in outcomes.values())):
+        if done.stopped or (not controls and not any(outcome != PASSED for outcome in outcomes.values())):
             return Outcome(0, f"the test run {done.ending} before its end{last_lines(done.output)}")
         if problems:
             return Outcome(0, some_of(list(dict.fromkeys(problems)), "; "))
-        if not (control or "").startswith(FAILED):
+        if not any(outcome.startswith(FAILED) for outcome in controls):
             return Outcome(0, "the tests were rigged: a planted test that must fail did not run")
         return Outcome(
             1, f"all {len(expected)} expected tests passed" if len(expected) > 1 else f"{expected[0]} passed"

@@ -41,6 +41,7 @@ def _weights(context: click.Context, parameter: click.Parameter, values: tuple[s
 @click.argument("file", required=False)
 @click.option("--list", "list_examples", is_flag=True, help="List the bundled examples.")
 @options.listed("--keywords", metavar="A,B", help="Score the share of these words that an output has.")
+@click.option("--case-sensitive", is_flag=True, help="Keywords count only as they are written.")
 @click.option("--target-length", type=click.IntRange(1, 10**9), metavar="N", help="Score nearness to this length.")
 @click.option("--length-unit", type=click.Choice(["chars", "words"]), help="Of --target-length.  [default: chars]")
 @click.option("--max-cost", type=AMOUNT, metavar="USD", help="The cost that scores 0.  [default: the dearest's]")

@@ -102,8 +102,8 @@ def new(file: Path, label: str | None, **given: Any) -> None:
     from agentbench.reports.files import write_atomically
     from agentbench.runner.preparation import read_suite
     from agentbench.suites.document import Document
+    from agentbench.suites.editor import with_task
     from agentbench.suites.scaffold import new_suite
-    from agentbench.suites.writing import with_task
 
     if not file.parent.is_dir():
         raise UsageError(f"There is no folder {file.parent}. Create it, or choose another FILE.")

@@ -16,7 +16,7 @@ from agentbench.records.suite import Suite, Task
 from agentbench.records.trial import Message
 from agentbench.runner.events import Began, Event, Listener, Note, TrialBegan, TrialEnded
 from agentbench.runner.lifecycle import Host
-from agentbench.runner.parallel import in_parallel
+from agentbench.runner.parallel import Place, in_parallel, places_in_line
 from agentbench.runner.planning import Load, Wave, schedule
 from agentbench.runner.preparation import CORES, Materials
 from agentbench.runner.roster import Roster
@@ -140,12 +140,8 @@ class Execution:
         spare = 0 if any(row.subject.command for row in stint.rows) else min(jobs, CORES) + 1
         batch = [(row, *slot) for row in stint.rows for slot in row.failed()] or self._due(stint)
         while batch:
-            in_parallel(
-                lambda slot: self._trial(stint, *slot),
-                self._in_order(batch),
-                jobs + spare,
-                self._bench.cancel,
-            )
+            queue = zip(self._in_order(batch), places_in_line(), strict=False)
+            in_parallel(lambda each: self._trial(stint, *each[0], each[1]), queue, jobs + spare, self._bench.cancel)
             batch = self._due(stint)
 
     def _due(self, stint: _Stint) -> list[Slot]:
@@ -161,7 +157,7 @@ class Execution:
             places[label, seen[label]] = place
         return sorted(batch, key=lambda slot: places.get((slot[0].subject.label, slot[2]), len(places)))
 
-    def _trial(self, stint: _Stint, row: Progress, task: Task, repeat: int) -> None:
+    def _trial(self, stint: _Stint, row: Progress, task: Task, repeat: int, place: Place) -> None:
         label = row.subject.label
         began = time.time()
 
@@ -171,7 +167,9 @@ class Execution:
         @contextlib.contextmanager
         def turn() -> Iterator[None]:
             nonlocal began
+            place.wait()
             held.enter_context(stint.slots)
+            place.leave()
             if is_off() or self._bench.cancel.is_set():
                 raise Cancelled
             began = time.time()
@@ -181,9 +179,10 @@ class Execution:
             stint.errors[label] = 0
             held.close()
 
-        if is_off():
-            return
         with contextlib.ExitStack() as held:
+            held.callback(place.leave)
+            if is_off():
+                return
             try:
                 material = self._materials[row.suite.name, task.id]
                 ended = self._perform(self._order(row, task, repeat), material, self._bench, stint.server, turn)

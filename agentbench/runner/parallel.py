@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from agentbench.servers.deadline import Cancelled
@@ -55,3 +55,24 @@ def in_parallel(
     if stop.is_set():
         raise next((each for each in failures if not isinstance(each, Cancelled)), Cancelled())
     return [results[index] for index in sorted(results)]
+
+
+class Place:
+    """In a line. Threads get ready in any order, and this lets them go on in theirs."""
+
+    def __init__(self, ahead: "Place | None") -> None:
+        self._left = threading.Event()
+        self._ahead_left = ahead._left if ahead else None
+
+    def wait(self) -> None:
+        if self._ahead_left:
+            self._ahead_left.wait()
+
+    def leave(self) -> None:
+        self._left.set()
+
+
+def places_in_line() -> Iterator[Place]:
+    place = None
+    while True:
+        yield (place := Place(place))

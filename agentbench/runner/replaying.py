@@ -20,6 +20,7 @@ OPTIONS = {"keywords": "--keywords", "length": "--target-length", "cost": "--max
 @dataclass
 class Scoring:
     keywords: list[str] = field(default_factory=list)
+    case_sensitive: bool = False
     target_length: int | None = None
     length_unit: str = "chars"
     max_cost: float | None = None
@@ -49,7 +50,11 @@ def replay_job(file: RecordingFile, scoring: Scoring) -> Job:
 def _checks(file: RecordingFile, scoring: Scoring) -> dict[str, CheckSpec]:
     checks: dict[str, CheckSpec] = {}
     if scoring.keywords:
-        checks["keywords"] = {"type": "mentions", "keywords": scoring.keywords}
+        checks["keywords"] = {
+            "type": "mentions",
+            "keywords": scoring.keywords,
+            "case_sensitive": scoring.case_sensitive,
+        }
     if scoring.target_length:
         checks["length"] = {"type": "length", "target": scoring.target_length, "unit": scoring.length_unit}
     dearest = max(variant.cost_usd for variant in file.variants)

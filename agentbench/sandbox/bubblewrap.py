@@ -13,7 +13,10 @@ WARDEN = Path(__file__).with_name("warden.py")
 def launch(policy: Policy) -> Launch:
     if not (program := shutil.which("bwrap")):
         raise OSError("bwrap is not installed")
-    inside = Launch("/workspace", "/tmp", "/run/bin", warden_folder="/run")
+    # In a container, the toolchain itself is often under /workspace.
+    taken = {each.parts[1] for path in policy.readable for each in (path, path.resolve())}
+    workspace = next(name for name in ("workspace", "project", "sandboxed-project") if name not in taken)
+    inside = Launch(f"/{workspace}", "/tmp", "/run/bin", warden_folder="/run")
     inside.filter = seccomp.program(seccomp.EVERYWHERE)
     inside.wrapper = [
         *(program, "--unshare-all", "--as-pid-1", "--new-session", "--cap-drop", "ALL"),

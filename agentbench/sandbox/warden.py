@@ -1,8 +1,8 @@
 """Runs one cell's commands, one at a time, and leaves nothing of them behind.
 
 This is a program of its own, on the standard library alone. It outlives many trials, so entering
-the sandbox costs no more than starting a process. Under bubblewrap it is process 1 inside; elsewhere it stays outside and
-confines each child. It ends with its socket, however agentbench ends.
+the sandbox costs no more than starting a process. Under bubblewrap it is process 1 inside; elsewhere
+it stays outside and confines each child. It ends with its socket, however agentbench ends.
 """
 
 import errno

@@ -178,6 +178,8 @@ class FileTools:
     def _near(self, path: str) -> str:
         names = sorted(self._tree())
         same = [name for name in names if os.path.basename(name) == os.path.basename(path)]
+        if len(same) == 1:
+            return f'Call again with the path "{same[0]}".'
         if near := same or (names if len(names) <= 12 else difflib.get_close_matches(path, names)):
             return f"There is: {', '.join(near[:12])}"
         return "Find the file with glob."

@@ -1,5 +1,6 @@
 """The tools that a model gets, and the replies that tell it how to mend a bad call."""
 
+import json
 import re
 import time
 from collections.abc import Sequence
@@ -104,6 +105,9 @@ def checked_arguments(call: ToolCall, offered: Sequence[str]) -> dict[str, Any]:
             arguments[name] = int(float(value))
         elif kind == "boolean" and str(value).lower() in ("true", "false"):
             arguments[name] = str(value).lower() == "true"
+        elif name == "command" and isinstance(value, list):
+            mended = json.dumps({name: " ".join(map(str, value))[:200]})
+            raise BadCall(f"`command` must be one string, not a list. Call shell again, with {mended}.")
         else:
             raise BadCall(f"`{name}` must be one {kind}, not a {type(value).__name__}. {usage}")
     return arguments

@@ -11,7 +11,7 @@ from agentbench.checks import registry
 from agentbench.errors import UsageError
 from agentbench.records.base import Record, Text
 from agentbench.suites.document import Location
-from agentbench.web.suite_draft import Draft
+from agentbench.suites.editor import Editor
 
 Kind = Literal["text", "number", "lines", "choice", "yaml"]
 SEVERAL_LINES = ("prompt", "rubric", "description")
@@ -42,7 +42,7 @@ class Input:
         return 0
 
 
-def inputs(model: type[BaseModel], data: dict[str, Any], at: Location, draft: Draft) -> dict[str, Input]:
+def inputs(model: type[BaseModel], data: dict[str, Any], at: Location, draft: Editor) -> dict[str, Input]:
     found = {}
     for attribute, info in sorted(model.model_fields.items(), key=lambda each: not each[1].is_required()):
         name = info.alias or attribute
@@ -57,7 +57,7 @@ def inputs(model: type[BaseModel], data: dict[str, Any], at: Location, draft: Dr
     return found
 
 
-def check_inputs(spec: dict[str, Any], at: Location, draft: Draft) -> tuple[str, list[Input]]:
+def check_inputs(spec: dict[str, Any], at: Location, draft: Editor) -> tuple[str, list[Input]]:
     """What the check does, and its fields."""
     try:
         check = registry.check_type(str(spec.get("type")))
@@ -66,7 +66,7 @@ def check_inputs(spec: dict[str, Any], at: Location, draft: Draft) -> tuple[str,
     return (check.__doc__ or "").partition("\n")[0], list(inputs(check, spec, at, draft).values())
 
 
-def apply(change: Change, draft: Draft) -> None:
+def apply(change: Change, draft: Editor) -> None:
     value: Any = change.value if change.value.strip() else None
     if value and change.kind in ("number", "yaml"):
         value = draft.parse(str(change.location[-1]), f"{value}\n", len(change.location))

@@ -12,9 +12,9 @@ from agentbench.reports.templating import environment
 from agentbench.runner.preparation import read_suite
 from agentbench.runner.validation import validate
 from agentbench.suites.document import Document
+from agentbench.suites.editor import USE_YAML, Editor
 from agentbench.web import suite_form
 from agentbench.web.site import TEMPLATES, Visit, address
-from agentbench.web.suite_draft import USE_YAML, Draft
 from agentbench.web.suite_files import is_bundled
 
 LARGEST_FORM = 300_000
@@ -122,9 +122,9 @@ def _data(path: Path, source: str) -> dict[str, Any]:
     return dict(data)
 
 
-def _draft(path: Path, source: str) -> Draft:
+def _draft(path: Path, source: str) -> Editor:
     _data(path, source)
-    return Draft(path, source)
+    return Editor(path, source)
 
 
 def _edited(path: Path, step: Step) -> tuple[str, View]:
@@ -142,7 +142,7 @@ def _edited(path: Path, step: Step) -> tuple[str, View]:
     return draft.text(), view
 
 
-def _act(step: Step, draft: Draft) -> View:
+def _act(step: Step, draft: Editor) -> View:
     tasks, index = draft.root["tasks"], step.view
     if step.action in ("add", "duplicate"):
         place = index + 1 if isinstance(index, int) else len(tasks)
@@ -184,7 +184,7 @@ def _form(path: Path, source: str, view: View) -> dict[str, Any]:
     values = {"view": view, "tasks": data["tasks"]}
     if view == "yaml":
         return values
-    draft = Draft(path, source)
+    draft = Editor(path, source)
     if view == "suite":
         return values | {"inputs": suite_form.inputs(Suite, data, [], draft)}
     task = data["tasks"][view]

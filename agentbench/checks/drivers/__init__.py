@@ -12,7 +12,10 @@ from pydantic_core import from_json
 from agentbench.sandbox.cell import Cell, Completed
 
 # The workspace joins the import path only once the driver has its own imports, so nothing can shadow them.
-_INTERPRETERS = {".py": 'WORKSPACE_PATH="$PYTHONPATH" PYTHONPATH= exec python', ".ts": "exec bun"}
+_INTERPRETERS = {
+    ".py": 'WORKSPACE_PATH="$PYTHONPATH" PYTHONPATH= exec python',
+    ".ts": "exec bun --config=/dev/null --no-env-file --no-install",
+}
 
 
 def drive(cell: Cell, driver: str, job: dict[str, Any], timeout: float) -> tuple[Completed, list[dict[str, Any]]]:

@@ -1,5 +1,6 @@
 """Edits a suite's text and keeps its comments."""
 
+import codecs
 import io
 import itertools
 import re
@@ -16,13 +17,14 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString, FoldedScalarStrin
 
 from agentbench.errors import UsageError
 from agentbench.suites.document import Document, Location
+from agentbench.suites.writing import as_yaml
 
-USE_YAML = "Make this change under YAML."
+USE_YAML = "Make this change in the YAML itself."
 _PREAMBLE = re.compile(r"(?:[ \t]*(?:#.*)?\n|---[ \t]*\n)*")
 _FITS_A_BLOCK = re.compile(r"(?=\S)[^\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]*\S\n?")
 
 
-class Draft:
+class Editor:
     """ruamel.yaml hangs a comment on the value above it, but one above a task is about that task.
 
     So those lines are taken out before it parses, move with their task, and are put back afterwards.
@@ -39,7 +41,7 @@ class Draft:
             self._headings = [_take_heading(lines, start, self._indent) for start in reversed(starts)][::-1]
             self.root = self._yaml().load("\n".join([*lines, ""]))
         except (YAMLError, yaml.YAMLError, ValueError) as error:
-            raise UsageError(f"The form can't read this file: {str(error).splitlines()[0]}. {USE_YAML}") from None
+            raise UsageError(f"This file can't be edited safely: {str(error).splitlines()[0]}. {USE_YAML}") from None
         self._origins: list[int | None] = list(range(len(self.root["tasks"])))
         """Where each task that must come out unchanged stood before."""
         self._headings = self._headings or [[] for _ in range(len(self._origins) + 1)]
@@ -93,7 +95,7 @@ class Draft:
         try:
             starts, _ = _task_lines(lines)
         except yaml.YAMLError:
-            raise UsageError(f"The form can't write this. {USE_YAML}") from None
+            raise UsageError(f"This can't be written safely. {USE_YAML}") from None
         for start, heading in reversed(list(zip(starts, self._headings, strict=False))):
             lines[start:start] = heading
         source = self._preamble + "\n".join([*lines, ""])
@@ -149,6 +151,17 @@ class Draft:
         tool = YAML()
         tool.preserve_quotes, tool.width = True, 100_000
         return tool
+
+
+def with_task(document: Document, task: dict[str, Any]) -> str:
+    """The suite's text with one more task. Its line endings and byte-order mark are kept too."""
+    try:
+        editor = Editor(document.path, document.source.decode("utf-8-sig").replace("\r\n", "\n"))
+    except UnicodeDecodeError:
+        document.fail(["tasks"], "this file can't be edited safely. Save it as UTF-8, or add the task by hand.")
+    editor.insert(len(editor.root["tasks"]), editor.parse("task", as_yaml(task)))
+    text = editor.text().replace("\n", "\r\n" if b"\r\n" in document.source else "\n")
+    return "\ufeff" * document.source.startswith(codecs.BOM_UTF8) + text
 
 
 def _task_lines(lines: list[str]) -> tuple[list[int], int]:
