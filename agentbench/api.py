@@ -1,6 +1,7 @@
 """Runs a job to its end, and what Python programs import from `agentbench`."""
 
 import contextlib
+import gc
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -107,6 +108,7 @@ def finish(job: Job, results: Path, listener: Listener = ignore) -> StoredRun:
                 publish(job.store, hurried=True)
         raise
     assert job.store
+    gc.collect()  # the runner's copy of the trials, before the reports read theirs
     with job.store as store:
         store.save(run=job.run)
         report = publish(store)

@@ -66,7 +66,7 @@ def agentbench() -> None:
 def main(args: Sequence[str] | None = None) -> NoReturn:
     # httpx would import its own command line, and rich and pygments with it.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-    gc.set_threshold(50_000)
+    gc.set_threshold(20_000)  # imports and reports make many objects, and little garbage
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         # nohup has asked for hang-ups to be ignored.
         if ending is not signal.SIGHUP or signal.getsignal(ending) is not signal.SIG_IGN:

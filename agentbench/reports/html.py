@@ -16,7 +16,7 @@ from agentbench.reports.formats import Traces
 from agentbench.reports.templating import TEMPLATES, fill, trial_key
 from agentbench.reports.views import SuiteView, results_view, suite_views, tasks_of, trial_view
 
-CHUNK_CHARACTERS = 1_000_000
+CHUNK_CHARACTERS = 250_000
 
 
 def render(report: Report, traces: Traces | None) -> str:

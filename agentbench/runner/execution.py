@@ -140,8 +140,9 @@ class Execution:
         spare = 0 if any(row.subject.command for row in stint.rows) else min(jobs, CORES) + 1
         batch = [(row, *slot) for row in stint.rows for slot in row.failed()] or self._due(stint)
         while batch:
+            threads = min(jobs + spare, len(batch))
             queue = zip(self._in_order(batch), places_in_line(), strict=False)
-            in_parallel(lambda each: self._trial(stint, *each[0], each[1]), queue, jobs + spare, self._bench.cancel)
+            in_parallel(lambda each: self._trial(stint, *each[0], each[1]), queue, threads, self._bench.cancel)
             batch = self._due(stint)
 
     def _due(self, stint: _Stint) -> list[Slot]:

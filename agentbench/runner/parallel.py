@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from operator import length_hint
 from typing import TypeVar
 
 from agentbench.servers.deadline import Cancelled
@@ -17,7 +18,7 @@ def in_parallel(
 ) -> list[R]:
     """`work` on each item, taken in order. The first failure sets `cancel`, and is raised."""
     stop = cancel or threading.Event()
-    queue = list(enumerate(items))[::-1]
+    queue = enumerate(items)
     taking = threading.Lock()
     results: dict[int, R] = {}
     failures: list[BaseException] = []
@@ -26,10 +27,10 @@ def in_parallel(
         try:
             while not stop.is_set():
                 with taking:
-                    if not queue:
-                        return
-                    index, item = queue.pop()
-                results[index] = work(item)
+                    taken = next(queue, None)
+                if taken is None:
+                    return
+                results[taken[0]] = work(taken[1])
         except BaseException as failure:
             failures.append(failure)
             stop.set()
@@ -39,7 +40,7 @@ def in_parallel(
     # Not Thread.join, which takes a thread for dead once Ctrl-C has interrupted it.
     endings: list[threading.Event] = []
     try:
-        for _ in range(min(threads, len(queue))):
+        for _ in range(min(threads, length_hint(items, threads))):
             endings.append(threading.Event())
             threading.Thread(target=worker, args=[endings[-1]], daemon=True).start()
         for ended in endings:

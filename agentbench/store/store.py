@@ -53,6 +53,7 @@ class Store:
             if version == VERSION and write:
                 # A commit then survives a kill at once, and a power cut never leaves the file broken.
                 self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+                self._db.execute("PRAGMA cache_size = -256")  # KiB: a run appends, and reads nothing twice
         except sqlite3.Error as error:
             self._unlock()
             raise self._unreadable(error) from None
@@ -112,7 +113,8 @@ class Store:
 
     def trials(self) -> list[Trial]:
         """In the order in which they ended."""
-        return [self._parse(Trial, text) for (text,) in self._rows("SELECT record FROM trials ORDER BY rowid")]
+        rows = self._rows("SELECT record FROM trials ORDER BY rowid DESC")
+        return [self._parse(Trial, rows.pop()[0]) for _ in range(len(rows))]
 
     def trial(self, trial_id: str) -> Trial | None:
         rows = self._rows("SELECT record FROM trials WHERE id = ?", trial_id)
