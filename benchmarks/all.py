@@ -1,11 +1,13 @@
-"""Runs the benchmarks that are named, or all of them, and prints one table: `make bench ARGS=overhead`."""
+"""Runs the benchmarks that are named, or all of them: `make bench ARGS=overhead`."""
 
-import importlib
+import subprocess
 import sys
-
-from workload import show
+from pathlib import Path
 
 NAMES = ("overhead", "throughput", "endpoint", "timing", "pages", "scale")
 
 if __name__ == "__main__":
-    show(row for name in sys.argv[1:] or NAMES for row in importlib.import_module(name).measure())
+    # Each in a process of its own, since a child's peak memory is never reported below its parent's.
+    for name in sys.argv[1:] or NAMES:
+        print(f"\n## {name}\n", flush=True)
+        subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py")], check=True)

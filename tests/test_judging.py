@@ -6,6 +6,9 @@ import re
 import pytest
 from fake_server import Say, steps
 
+from agentbench.runner.judging import settle
+from agentbench.store.store import Store
+
 OPEN = {"fixture": None, "prompt": "Sum it up.", "checks": {"good": {"type": "judge", "rubric": "It is short."}}}
 RIGHT = Say('{"reason": "It is.", "verdict": "pass"}')
 
@@ -75,6 +78,17 @@ def test_a_person_settles_what_is_unscored_and_until_then_the_interval_covers_it
     assert (result["score"], result["unscored"], result["tier"], result["interval"][1] >= 2) == (1, 1, None, True)
     cli("grade", "latest", input="y\n")
     assert cli("report", "--format", "json").json["results"][0]["tier"] == "Good"
+
+
+def test_a_large_runs_saved_summary_never_outlives_a_new_verdict(cli):
+    cli.suite(*[OPEN] * 301)
+    report = cli("--models", "builtin/chatter", "--suite", "suite.yaml", "--runs", 1, "--json").json
+    assert cli("report", "--format", "json").json == report
+    with Store(cli.runs[0], write=True) as store:
+        assert store.summary()
+        trial, (snapshot,) = store.trial("t1.1.1"), store.snapshots().values()
+        settle(store, snapshot.suite.tasks[0], trial, "good", True, "fine", "person")
+    assert cli("report", "--format", "json").json["results"][0]["unscored"] == 300
 
 
 def test_the_gap_to_reworded_questions_is_reported(cli):

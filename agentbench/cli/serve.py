@@ -11,7 +11,7 @@ import uvicorn
 from agentbench.cli import options
 from agentbench.errors import UsageError
 from agentbench.web.app import make_app
-from agentbench.web.site import Site
+from agentbench.web.site import Site, warm_up
 
 HOST = "127.0.0.1"
 
@@ -43,6 +43,7 @@ def command(port: int, results: Path, suites: Path, base_url: tuple[str, ...], s
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     app = make_app(Site(results, suites, list(base_url), sandbox), token, port)
+    warm_up()
     click.echo(f"http://{HOST}:{port}/?token={token}")
     click.echo("Open that address. Ctrl-C stops the app; runs that it started go on.", err=True)
     # An access log would hold the token.

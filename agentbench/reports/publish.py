@@ -8,11 +8,14 @@ from agentbench.store.store import Store
 
 FORMATS = ("json", "md", "html")
 QUICK_TRIALS = 300
-"""The most that report.html is made for in a hurry, since it reads every transcript."""
+"""Past this, a summary is worth saving, and report.html is not made in a hurry: it reads every transcript."""
 
 
 def report_of(store: Store) -> Report:
-    return summarise(store.run(), store.snapshots(), store.trials())
+    trials = store.trials()
+    if (saved := store.summary()) and sum(result.trials for result in saved.results) == len(trials):
+        return saved.model_copy(update={"trials": trials})
+    return summarise(store.run(), store.snapshots(), trials)
 
 
 def publish(store: Store, hurried: bool = False) -> Report:
@@ -21,6 +24,8 @@ def publish(store: Store, hurried: bool = False) -> Report:
     report = summarise(run, store.snapshots(), store.trials())
     run.status = report.run.status
     store.save(run=run, headline=headline_of(run, report), activity={})
+    if len(report.trials) > QUICK_TRIALS:
+        store.save_summary(report)
     for format in FORMATS:
         path = store.folder / f"report.{format}"
         if format == "html" and hurried and len(report.trials) > QUICK_TRIALS:

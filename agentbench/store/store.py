@@ -13,14 +13,16 @@ from pydantic_core import to_json
 
 from agentbench.errors import UsageError
 from agentbench.records.files import Changes, File, Tree
-from agentbench.records.report import Headline
+from agentbench.records.report import Headline, Report
 from agentbench.records.run import STORE_FILE, Run
 from agentbench.records.suite import Snapshot
 from agentbench.records.trial import Message, Trace, Trial
 from agentbench.store.lock import WriterLock
+from agentbench.version import __version__
 
 Model = TypeVar("Model", bound=BaseModel)
 VERSION = 1
+SUMMARY = f"summary by {__version__}"
 SCHEMA = f"""
 PRAGMA user_version = {VERSION};
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -102,6 +104,15 @@ class Store:
         activity: dict[str, Any] = json.loads(self._meta("activity") or "{}")
         return activity
 
+    def summary(self) -> Report | None:
+        """The report without its trials, if this version saved one and nothing has been written since."""
+        text = self._meta(SUMMARY)
+        return self._parse(Report, text) if text else None
+
+    def save_summary(self, report: Report) -> None:
+        with self.transaction():
+            _put(self._db, **{SUMMARY: report.model_copy(update={"trials": []})})
+
     def snapshots(self, with_files: bool = False) -> dict[str, Snapshot]:
         snapshots = {
             name: self._parse(Snapshot, text) for name, text in self._rows("SELECT * FROM suites ORDER BY rowid")
@@ -173,6 +184,7 @@ class Store:
                     return
                 with self._db:
                     self._db.execute("BEGIN")
+                    self._db.execute("DELETE FROM meta WHERE key GLOB 'summary *'")
                     yield
             except sqlite3.Error as error:
                 raise StoreError(f"can't write {self.folder / STORE_FILE}: {error}") from None

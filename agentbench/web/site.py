@@ -1,5 +1,6 @@
 """What every page is given, and how it answers."""
 
+import gc
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +12,9 @@ from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 
 from agentbench.errors import UsageError
-from agentbench.reports.templating import fill
+from agentbench.records.report import Report
+from agentbench.records.trial import Trial
+from agentbench.reports.templating import environment, fill
 from agentbench.web.children import Children
 from agentbench.web.runs import Runs
 from agentbench.web.suite_files import SuiteFiles
@@ -68,6 +71,16 @@ class Visit:
 
     def fill(self, template: str, **values: Any) -> str:
         return fill(template, TEMPLATES, **values, visit=self, address=address)
+
+
+def warm_up() -> None:
+    """Do now what would otherwise make the first page slow."""
+    for templates in (environment(), environment(TEMPLATES)):
+        for name in templates.list_templates(["html"]):
+            templates.get_template(name)
+    for record in (Report, Trial):
+        record.model_rebuild()
+    gc.freeze()
 
 
 def address(*parts: str) -> str:
