@@ -151,7 +151,8 @@ def test_import_gauntlet(cli):
 
 def test_import_exercism_keeps_the_answer_out_of_the_workspace(cli):
     files = {
-        ".meta/config.json": '{"files": {"solution": ["twice.py"], "test": ["twice_test.py"], "example": [".meta/example.py"]}}',
+        ".meta/config.json": '{"files": {"solution": ["twice.py"], "test": ["twice_test.py"], '
+        '"example": [".meta/example.py"]}}',
         ".meta/example.py": "def twice(n):\n    return 2 * n\n",
         ".approaches/intro.md": "Multiply.",
         ".docs/introduction.md": "First.",
