@@ -111,6 +111,7 @@ def undoing(body):
         (respaced, "loop", 4, "looping"),
         (cycling, "loop", 7, "looping"),
         (undoing, "loop", 7, "looping"),
+        (lambda body: call("read", path="calc.py", limit=2 + turn_of(body)), "loop", 7, "looping"),
         (lambda body: call("glob", pattern=f"{turn_of(body)}"), "turn_limit", 12, "turn_limit"),
         (steps(call("nothing")), "bad_calls", 3, "bad_arguments"),
         (steps(Say("")), "empty", 3, "empty_replies"),

@@ -72,7 +72,7 @@ CAUSES = {
     ),
     "edit_mismatch": Cause(
         "Its edits quoted text that was not in the file, or not just once",
-        "Try a persona that has it read each file first, or offers only `write`.",
+        "Try a persona that has it read each file first, or offers only write.",
         _signal("edit_mismatch"),
     ),
     "turn_limit": Cause("It used up its turns", "Raise --max-turns, if it was getting somewhere.", _stop("turn_limit")),
@@ -117,8 +117,9 @@ def findings(progress: Progress, limits: Limits) -> list[Finding]:
 
 def _finding(code: str, detail: str = "", advice: str | None = None, trials: list[Trial] | None = None) -> Finding:
     cause = CAUSES[code]
-    count = f" in {len(trials)} trial{'s' * (len(trials) > 1)}" if trials else ""
-    message = f"{cause.what}{count}{f' ({detail})' if detail else ''}."
+    count = f"{len(trials)} trial{'s' * (len(trials) > 1)}" if trials else ""
+    facts = "; ".join(filter(None, (count, detail)))
+    message = f"{cause.what} ({facts})." if facts else f"{cause.what}."
     advice = advice or cause.advice
     return Finding(
         code=code,
@@ -165,7 +166,7 @@ def _losses(progress: Progress, limits: Limits) -> Iterator[Finding]:
 
 def _most_failed(trials: list[Trial]) -> str:
     failures = Counter((trial.task, each.check) for trial in trials for each in trial.verdicts if not each.passed)
-    return "".join(f"most often `{check}` of task {task}" for (task, check), _ in failures.most_common(1))
+    return "".join(f"most often {check} of task {task}" for (task, check), _ in failures.most_common(1))
 
 
 def _timeout_for(timed_out: list[Trial], progress: Progress, limits: Limits) -> int:

@@ -43,6 +43,6 @@ def _findings(results: list[Result]) -> list[str]:
 
 
 def _finding(finding: Finding) -> str:
-    cost = f", {number(finding.points, 2)} points" if finding.points else ""
+    cost = f", costing {number(finding.points, 2)}" if finding.points else ""
     example = f" Example: {markdown(finding.example)}." if finding.example else ""
     return f"- `{finding.code}`{cost}: {markdown(finding.message)}{example}"

@@ -62,7 +62,7 @@ def work(assignment: Assignment, attempt: Attempt) -> None:
             return limit, False
         if len(attempt.trace.tools_used) == used:
             return limit or "bad_calls", True
-        return ("loop" if repeats.is_stuck(message.calls) else None), False
+        return ("loop" if repeats.is_stuck(message.calls, messages[-len(message.calls) :]) else None), False
 
     wasted = 0
     attempt.stop = "turn_limit"

@@ -4,10 +4,12 @@ import json
 import os
 from collections import Counter
 
-from agentbench.records.trial import ToolCall
+from agentbench.records.trial import Message, ToolCall
 from agentbench.sandbox.cell import Cell
 
 LIMIT = 4
+REREADS = 6
+"""Turns in a row that only read again, in other slices, lines that the model has already been shown."""
 
 
 class Repeats:
@@ -20,8 +22,17 @@ class Repeats:
         self._cell = cell
         self._seen: set[str] = set()
         self._repeats: Counter[tuple[frozenset[str], int]] = Counter()
+        self._lines: set[str] = set()
+        self._rereads = 0
 
-    def is_stuck(self, calls: list[ToolCall]) -> bool:
+    def is_stuck(self, calls: list[ToolCall], results: list[Message]) -> bool:
+        lines = {line for each in results for line in each.content.split("\n") if not line.startswith("[Lines ")}
+        idle = all(call.name == "read" for call in calls) and lines <= self._lines
+        self._rereads = self._rereads + 1 if idle else 0
+        self._lines |= lines
+        return self._is_a_repeat(calls) or self._rereads >= REREADS
+
+    def _is_a_repeat(self, calls: list[ToolCall]) -> bool:
         turn = frozenset(map(_essence, calls))
         if not turn <= self._seen:
             self._seen |= turn
