@@ -166,7 +166,7 @@ def _losses(progress: Progress, limits: Limits) -> Iterator[Finding]:
 
 def _most_failed(trials: list[Trial]) -> str:
     failures = Counter((trial.task, each.check) for trial in trials for each in trial.verdicts if not each.passed)
-    return "".join(f"most often {check} of task {task}" for (task, check), _ in failures.most_common(1))
+    return "".join(f"most often the check {check}, of task {task}" for (task, check), _ in failures.most_common(1))
 
 
 def _timeout_for(timed_out: list[Trial], progress: Progress, limits: Limits) -> int:

@@ -7,6 +7,11 @@ TOO_FEW_SOLVED = 0.25
 
 
 def recommend(ranked: list[Result]) -> str:
+    unfinished = any(not result.complete for result in ranked) and any(result.score is not None for result in ranked)
+    return _advice(ranked) + " The run is incomplete, so this may change." * unfinished
+
+
+def _advice(ranked: list[Result]) -> str:
     """From the first suite of agentic tasks that has scores, else the first that has any."""
     scored = [result for result in ranked if result.score is not None]
     if not scored:
@@ -32,7 +37,7 @@ def recommend(ranked: list[Result]) -> str:
     )
     if best.agentic and (best.solve_rate or 0) < TOO_FEW_SOLVED:
         return f"No model here showed that it can be your coding agent. The best, {who}, {_standing(best)}."
-    opening = f"{'Choose' if len(own) > 1 else 'Your one subject is'} {who}: it {_standing(best)}."
+    opening = f"Choose {who}: it {_standing(best)}." if len(own) > 1 else f"{who} {_standing(best)}."
     return f"{opening} {_alternative(best, own[1:])}".strip()
 
 
