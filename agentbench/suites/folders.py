@@ -3,7 +3,6 @@
 import os
 import stat
 import subprocess
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +10,8 @@ from agentbench.errors import UsageError
 from agentbench.records.files import File, Tree, is_litter, is_safe, leaves_tree
 from agentbench.records.run import STORE_FILE
 
+EMPTY_REPOSITORY = Path(__file__).with_name("empty-repository")
+"""git wants one to list files with. A temporary one would be left behind by a kill."""
 MAX_FILES = 50_000
 MAX_BYTES = 500 * 2**20
 
@@ -50,10 +51,8 @@ def _not_ignored(folder: Path) -> list[str]:
     names = _git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     if not names:
         # It is in no repository, or in one that ignores all of it. Its own .gitignore files still count.
-        with tempfile.TemporaryDirectory() as empty:
-            _git(folder, "init", "--bare", "--template=", empty)
-            place = (f"--git-dir={empty}", "--work-tree=.")
-            names = _git(folder, *place, "ls-files", "-z", "--others", "--exclude-standard")
+        place = (f"--git-dir={EMPTY_REPOSITORY}", "--work-tree=.")
+        names = _git(folder, *place, "ls-files", "-z", "--others", "--exclude-standard")
     files = []
     for name in sorted({name.rstrip("/") for name in names.split("\0")} - {"", "."}):
         if os.path.lexists(f"{folder}/{name}/.git") and not os.path.islink(folder / name):
