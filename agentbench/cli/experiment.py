@@ -9,7 +9,7 @@ import click
 
 from agentbench.api import StoredRun
 from agentbench.checks.valid_run import standing
-from agentbench.cli import FAILED, INCOMPLETE
+from agentbench.cli import FAILED, INCOMPLETE, options
 from agentbench.cli.running import carry_out, how_to_resume, say
 from agentbench.errors import UsageError
 from agentbench.records.command import RESULTS
@@ -64,8 +64,7 @@ def check_experiment(document: "Document") -> None:
 def run_timing(
     timing: Timing, results: Path | None, resume: str | None, force_resume: bool, as_json: bool, quiet: bool
 ) -> int:
-    if as_json and quiet:
-        raise UsageError("--json and --quiet each want standard output to themselves. Give one of them.")
+    options.refuse_beside_json(as_json, "--quiet", quiet)
     if force_resume and not resume:
         raise UsageError("--force-resume has no run to resume. Add --resume RUN.")
     if resume:

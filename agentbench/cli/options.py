@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from agentbench.errors import UsageError
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -25,6 +27,11 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     """Only those that the user passed, so that a suite's, a manifest's or a stored run's values can stand."""
     source = click.get_current_context().get_parameter_source
     return {name: value for name, value in options.items() if source(name) is click.core.ParameterSource.COMMANDLINE}
+
+
+def refuse_beside_json(as_json: bool, other: str, is_given: bool) -> None:
+    if as_json and is_given:
+        raise UsageError(f"--json and {other} each want standard output to themselves. Give one of them.")
 
 
 results = click.option(

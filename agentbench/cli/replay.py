@@ -73,8 +73,7 @@ def command(
         raise UsageError("Name a FILE of recordings, or one of the examples that `agentbench replay --list` shows.")
     if scoring["length_unit"] and not scoring["target_length"]:
         raise UsageError("--length-unit is the unit of --target-length. Give that too.")
-    if as_json and interactive:
-        raise UsageError("--json and --interactive each want standard output to themselves. Give one of them.")
+    options.refuse_beside_json(as_json, "--interactive", interactive)
     from agentbench.cli.running import carry_out, say
     from agentbench.reports import terminal
     from agentbench.reports.leaderboard import leaderboard

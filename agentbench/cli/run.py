@@ -99,8 +99,7 @@ def command(
     from agentbench.runner.job import new_job
 
     given = options.given(others)
-    if as_json and quiet:
-        raise UsageError("--json and --quiet each want standard output to themselves. Give one of them.")
+    options.refuse_beside_json(as_json, "--quiet", quiet)
     if manifest:
         from agentbench.runner.manifest import is_experiment, options_in
         from agentbench.suites.document import Document

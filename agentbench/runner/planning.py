@@ -9,6 +9,7 @@ from agentbench.records.run import Config, Pairing, Plan
 from agentbench.records.subject import Model, Persona, Serving, Subject
 from agentbench.records.suite import Suite, Task
 from agentbench.runner.casting import Candidate
+from agentbench.servers.address import THIS_MACHINE
 
 GIB = 2**30
 CACHE_BYTES_PER_TOKEN = 160 * 1024
@@ -91,7 +92,7 @@ def schedule(plan: Plan, servings: dict[str, Serving]) -> dict[str, list[Wave]]:
     lanes: dict[str, list[Wave]] = {}
     for load in loads.values():
         target = plan.target(load.target)
-        waves = lanes.setdefault(target.box.id if target else "this machine", [])
+        waves = lanes.setdefault(target.box.id if target else THIS_MACHINE, [])
         budget = (target.box.vram_gb or 0) * GIB if target and target.box.usage_class == "tight" else 0
         for wave in waves if budget else []:
             # A server holds a model at only one context at a time.

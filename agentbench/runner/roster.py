@@ -17,7 +17,6 @@ from agentbench.servers.hosted import VENDORS
 from agentbench.servers.server import Server
 
 KEY_VARIABLE = "AGENTBENCH_API_KEY"
-THIS_MACHINE = "this machine"
 STARTING_S = 60
 """How long a server that the user named may take to load its model. One that was only found is not waited for."""
 
@@ -166,7 +165,7 @@ def _explained(fault: Fault, url: str) -> str:
 
 def contact_at(url: str, keyed: bool) -> Contact:
     address = Address.parse(url)
-    box = Box(id=THIS_MACHINE if address.loopback else address.host)
+    box = Box(id=address.machine)
     target = Target(
         name=address.url.partition("://")[2],
         url=address.url,

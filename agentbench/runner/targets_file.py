@@ -47,7 +47,7 @@ class TargetsFile(Record):
         targets = []
         for entry in self.targets:
             address = Address.parse(entry.base_url)
-            box = boxes[entry.box] if entry.box else Box(id="this machine" if address.loopback else address.host)
+            box = boxes[entry.box] if entry.box else Box(id=address.machine)
             targets.append(Target(name=entry.name, url=address.url, box=box, key_variable=entry.api_key_env))
         return targets
 

@@ -12,6 +12,7 @@ from agentbench.errors import UsageError
 from agentbench.records.subject import Target
 
 OLLAMA_PORT = 11434
+THIS_MACHINE = "this machine"
 UNMISTAKABLE = 12
 """Characters from which a secret is no ordinary word, as the stand-in keys `ollama` and `EMPTY` are."""
 
@@ -96,6 +97,11 @@ class Address:
     @property
     def port(self) -> int:
         return urlsplit(self.url).port or (443 if self.url.startswith("https") else 80)
+
+    @property
+    def machine(self) -> str:
+        """The box that a server is on, where no targets file names one."""
+        return THIS_MACHINE if self.loopback else self.host
 
     @property
     def loopback(self) -> bool:
